@@ -1,0 +1,4 @@
+title: Introduction to Machine Learning
+timezone: America/New_York
+assignments:
+  - tour

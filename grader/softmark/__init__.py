@@ -1,0 +1,21 @@
+"""Auto-graded assignments and randomized quizzes.
+
+Public names load on first use: the sandbox imports this package too, and must stay small.
+"""
+
+from importlib import import_module
+from typing import Any
+
+_PUBLIC = {
+    "errors": ["SoftmarkError"],
+    "results": ["Item", "Report", "Verdict"],
+    "course": ["Course", "Exercise"],
+}
+_HOMES = {name: module for module, names in _PUBLIC.items() for name in names}
+__all__ = sorted(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+    return getattr(import_module(f".{_HOMES[name]}", __name__), name)

@@ -1,0 +1,7 @@
+"""Load a course folder: its settings, assignments, keys and secret."""
+
+from .assignment import Assignment
+from .exercise import Exercise
+from .folder import Course
+
+__all__ = ["Assignment", "Course", "Exercise"]

@@ -1,0 +1,63 @@
+"""Import a course's own Python, and blame its faults on the right line."""
+
+import importlib
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from types import ModuleType
+
+from ..errors import SoftmarkError
+
+PACKAGES = ("reference", "assignments", "solutions", "quizzes")
+
+
+def import_from(root: Path, name: str) -> ModuleType:
+    """Import a module, such as "solutions.trees.key", of the course at `root`."""
+    activate(root)
+    with blamed(root, f"importing {name}"):
+        return importlib.import_module(name)
+
+
+def activate(root: Path) -> None:
+    """Point the course's package names at this course, forgetting any other course's modules."""
+    for package in PACKAGES:
+        folder = [str(root / package)]
+        if list(getattr(sys.modules.get(package), "__path__", ())) != folder:
+            forget(package)
+            # Registered directly, so that nothing else in the course folder can shadow a library.
+            sys.modules[package] = module = ModuleType(package)
+            module.__path__ = folder
+
+
+def forget(package: str) -> None:
+    for name in [name for name in sys.modules if name.partition(".")[0] == package]:
+        del sys.modules[name]
+    importlib.invalidate_caches()
+
+
+@contextmanager
+def blamed(root: Path, doing: str) -> Iterator[None]:
+    """Turn an exception in the course's code into a message with its file and line."""
+    try:
+        yield
+    except SoftmarkError:
+        raise
+    except (Exception, SystemExit) as error:
+        places = [(frame.filename, frame.lineno) for frame in traceback.extract_tb(error.__traceback__)]
+        cause = str(error)
+        if isinstance(error, SyntaxError):
+            places.append((error.filename or "", error.lineno))
+            cause = error.msg
+        own = [
+            f"{file}, line {line}"
+            for file, line in places
+            if any(Path(file).is_relative_to(root / package) for package in PACKAGES)
+        ]
+        # A key that passes bad arguments fails inside the reference, so both ends matter.
+        origin = f" (reached from {own[0]})" if len(own) > 1 and own[0] != own[-1] else ""
+        raise SoftmarkError(
+            f"{own[-1] if own else root}: {type(error).__name__}: {cause.rstrip('.')}, while {doing}{origin}. "
+            "Correct that code, then run `softmark verify`."
+        ) from error

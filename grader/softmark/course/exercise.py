@@ -1,0 +1,83 @@
+"""What an instructor writes in solutions/<topic>/key.py."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+Function = Callable[..., Any]
+F = TypeVar("F", bound=Function)
+
+
+@dataclass(frozen=True)
+class CaseGroup:
+    name: str
+    draw: Function  # (rng, size) -> arguments
+    count: int
+
+
+@dataclass(frozen=True)
+class Mistake:
+    name: str
+    hint: str
+    function: Function
+
+
+class Exercise:
+    """A reference function or class, the cases that test it, and the known ways to get it wrong.
+
+    uses: graded functions that a solution may call, and that the judge answers if the student's own fail.
+    forbid: names that solve the exercise outright, such as "np.array_split".
+    rtol, atol: an entry passes within rtol·|want| + rtol/100·max|want| + atol.
+    judged_by: a public helper `(answer, *arguments)`; answers are equally right when it maps them alike.
+    driver: a public helper `(function_or_class, *arguments)` that is called in place of a plain call.
+    """
+
+    def __init__(
+        self,
+        reference: Function,
+        *,
+        uses: Sequence["Exercise | Function"] = (),
+        forbid: Sequence[str] = (),
+        rtol: float = 1e-4,
+        atol: float = 0.0,
+        judged_by: Function | None = None,
+        driver: Function | None = None,
+    ) -> None:
+        if not callable(reference):
+            raise TypeError("Exercise takes the reference function itself, as in Exercise(topic.function)")
+        if isinstance(forbid, str):
+            raise TypeError(f"forbid takes a list of names: write forbid=[{forbid!r}]")
+        self.reference = reference
+        self.name: str = reference.__name__
+        self.uses = tuple(used.name if isinstance(used, Exercise) else used.__name__ for used in uses)
+        self.forbid = tuple(forbid)
+        self.rtol, self.atol = rtol, atol
+        self.judged_by, self.driver = judged_by, driver
+        self.groups: list[CaseGroup] = []
+        self.mistakes: list[Mistake] = []
+
+    def cases(self, name: str, count: int = 4) -> Callable[[F], F]:
+        """Add a group of `count` cases, drawn with size = 1, 2, ... The first group is the gate."""
+        if not isinstance(name, str) or count < 1:
+            raise TypeError('a group needs a name and at least one case, as in .cases("typical data")')
+        if any(group.name == name for group in self.groups):
+            raise ValueError(f"{self.name} already has a group named {name!r}; rename one")
+
+        def register(draw: F) -> F:
+            self.groups.append(CaseGroup(name, draw, count))
+            return draw
+
+        return register
+
+    def mistake(self, hint: str) -> Callable[[F], F]:
+        """Add a wrong implementation. Its Python name is the mistake's name in reports."""
+        if not isinstance(hint, str):
+            raise TypeError('a mistake needs its hint, as in .mistake("You summed; take the mean.")')
+
+        def register(function: F) -> F:
+            if any(known.name == function.__name__ for known in self.mistakes):
+                raise ValueError(f"{self.name} already has a mistake named {function.__name__!r}; rename one")
+            self.mistakes.append(Mistake(function.__name__, hint, function))
+            return function
+
+        return register

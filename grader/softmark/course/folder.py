@@ -1,0 +1,73 @@
+"""A course is a folder with a course.yaml."""
+
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+
+from ..errors import SoftmarkError, did_you_mean
+from . import code
+from .assignment import Assignment
+from .secret import create_secret, find_secret
+from .settings import AssignmentSettings, CourseSettings
+from .yamlfile import line_of, read_yaml
+
+
+class Course:
+    """The course in `folder`; by default, the nearest one at or above the working directory."""
+
+    def __init__(self, folder: str | PathLike[str] | None = None) -> None:
+        candidates = [Path.cwd(), *Path.cwd().parents] if folder is None else [Path(folder).resolve()]
+        root = next((place for place in candidates if (place / "course.yaml").is_file()), None)
+        if root is None:
+            raise SoftmarkError(
+                f"There is no course.yaml in {candidates[0]}{' or above it' if folder is None else ''}. "
+                "Name the course with --course, or make one with `softmark init DIR`."
+            )
+        self.root = root
+        self.settings = read_yaml(root / "course.yaml", CourseSettings)
+        self._assignments: dict[str, Assignment] = {}
+        for package in code.PACKAGES:  # opening a course again must see its edits
+            code.forget(package)
+
+    @cached_property
+    def state(self) -> Path:
+        """The private folder for the secret and the records, made on first use."""
+        folder = self.root / ".softmark"
+        if not folder.is_dir():
+            folder.mkdir(mode=0o700, exist_ok=True)
+            (folder / ".gitignore").write_text("*\n", encoding="ascii")
+        return folder
+
+    @cached_property
+    def secret(self) -> str:
+        found = find_secret(self.root / ".softmark" / "secret", self.settings.secret_fingerprint)
+        return found or create_secret(self.state / "secret")
+
+    @property
+    def assignments(self) -> list[Assignment]:
+        return [self.assignment(name) for name in self.settings.assignments]
+
+    def assignment(self, name: str) -> Assignment:
+        if name not in self._assignments:
+            self._assignments[name] = Assignment(self.root, name, self._read_assignment(name))
+        return self._assignments[name]
+
+    def _read_assignment(self, name: str) -> AssignmentSettings:
+        index, file = self.root / "course.yaml", self.root / "assignments" / name / "assignment.yaml"
+        if name not in self.settings.assignments:
+            listed = did_you_mean(name, self.settings.assignments)
+            fix = " Add it to `assignments`." if file.is_file() else listed
+            raise SoftmarkError(f"{index} lists no assignment {name!r}.{fix}")
+        if not name.isidentifier():
+            raise SoftmarkError(
+                f"{line_of(index, name)}: {name!r} becomes a Python file's name. Use letters, digits and _."
+            )
+        if not file.is_file():
+            raise SoftmarkError(f"{line_of(index, name)}: there is no {file}. Write it, or remove {name!r}.")
+        return read_yaml(file, AssignmentSettings)
+
+
+def bundled_course() -> Path:
+    """The course that ships with softmark: inside the installed package, or the checkout around it."""
+    package = Path(__file__).resolve().parents[1]
+    return package / "bundled" if (package / "bundled").is_dir() else package.parents[1]

@@ -1,0 +1,108 @@
+"""Read a YAML file into typed settings, with errors that give the line and the fix."""
+
+import re
+from pathlib import Path
+from typing import Any, TypeVar
+
+import msgspec
+import yaml
+
+from ..errors import SoftmarkError, did_you_mean
+
+T = TypeVar("T")
+
+MAX_BYTES = 1 << 20
+MAX_NODES = 100_000  # aliases can multiply a small file
+_WORDS = {"object": "`key: value` lines", "array": "a list", "str": "text", "float": "a number"}
+_WORDS |= {"int": "a whole number", "bool": "true or false", "null": "nothing"}
+
+
+def read_yaml(path: Path, kind: type[T]) -> T:
+    """Scalars stay text until `kind` says otherwise, so `no` and `007` are never misread."""
+    root = _compose(path)
+    try:
+        plain = _plain(root, path, iter(range(MAX_NODES)))
+    except (RecursionError, StopIteration):
+        raise SoftmarkError(f"{path}: too deeply nested or too large. Remove repeated aliases.") from None
+    try:
+        return msgspec.convert(plain, kind, strict=False)
+    except msgspec.ValidationError as error:
+        raise _explain(str(error), root, path, kind) from None
+
+
+def line_of(path: Path, text: str) -> str:
+    """The place of the first scalar that equals `text`, for errors found after reading."""
+    for event in yaml.parse(path.read_bytes(), yaml.BaseLoader):
+        if isinstance(event, yaml.ScalarEvent) and event.value == text and event.start_mark:
+            return f"{path}, line {event.start_mark.line + 1}"
+    return str(path)
+
+
+def _compose(path: Path) -> yaml.Node:
+    try:
+        if path.stat().st_size > MAX_BYTES:
+            raise SoftmarkError(f"{path}: larger than {MAX_BYTES >> 20} MB, so it cannot be a settings file.")
+        root = yaml.compose(path.read_bytes(), yaml.BaseLoader)
+    except OSError as error:
+        raise SoftmarkError(f"{path}: {error.strerror}.") from None
+    except yaml.MarkedYAMLError as error:
+        mark = error.problem_mark or error.context_mark
+        raise SoftmarkError(
+            f"{path}, line {mark.line + 1 if mark else 1}: not valid YAML ({error.problem}). "
+            "Indent with spaces, close every bracket, and put quotes round text that holds a colon."
+        ) from None
+    except (yaml.YAMLError, RecursionError):
+        raise SoftmarkError(f"{path}: not readable as YAML text. Save it as UTF-8.") from None
+    if root is None:
+        raise SoftmarkError(f"{path}: the file is empty. Start it with a line such as `title: My title`.")
+    return root
+
+
+def _plain(node: yaml.Node, path: Path, allowance: Any) -> Any:
+    next(allowance)
+    if isinstance(node, yaml.SequenceNode):
+        return [_plain(child, path, allowance) for child in node.value]
+    if not isinstance(node, yaml.MappingNode):
+        return node.value
+    mapping = {}
+    for key, value in node.value:
+        if not isinstance(key.value, str) or key.value in mapping:
+            cause = f"{key.value!r} is given twice" if isinstance(key.value, str) else "a key must be text"
+            raise SoftmarkError(f"{path}, line {key.start_mark.line + 1}: {cause}. Keep one plain key.")
+        mapping[key.value] = _plain(value, path, allowance)
+    return mapping
+
+
+def _explain(message: str, root: yaml.Node, path: Path, kind: Any) -> SoftmarkError:
+    cause, _, where = message.partition(" - at `$")
+    node, info, label = root, msgspec.inspect.type_info(kind), "the file"
+    for field, index in re.findall(r"\.(\w+)|\[(\d+|\.\.\.)\]", where):
+        if field:
+            node, label = _child(node, field), f"`{field}`"
+            info = next((f.type for f in _fields(info) if f.encode_name == field), info)
+        elif index.isdigit():
+            node, info = node.value[int(index)], getattr(info, "item_type", info)
+        else:  # msgspec does not say which entry of a mapping it was
+            label = f"an entry of {label}"
+            break
+    if unknown := re.search(r"unknown field `(.*)`", cause):
+        node = next((key for key, _ in node.value if key.value == unknown[1]), node)
+        cause = (
+            f"unknown key {unknown[1]!r}.{did_you_mean(unknown[1], (f.encode_name for f in _fields(info)))}"
+        )
+    elif missing := re.search(r"missing required field `(.*)`", cause):
+        cause = f"{label} needs a `{missing[1]}`. Add a line `{missing[1]}: ...`."
+    elif expected := re.match(r"Expected `(\w+)[^`]*`([^,]*)", cause):
+        cause = f"{label} must be {_WORDS.get(expected[1], expected[1])}{expected[2]}. Correct its value."
+    else:
+        cause = f"{label}: {cause}"
+    return SoftmarkError(f"{path}, line {node.start_mark.line + 1}: {cause}")
+
+
+def _child(node: yaml.Node, name: str) -> yaml.Node:
+    return next((value for key, value in node.value if key.value == name), node)
+
+
+def _fields(info: msgspec.inspect.Type) -> list[msgspec.inspect.Field]:
+    options = getattr(info, "types", [info])
+    return [field for option in options for field in getattr(option, "fields", ())]

@@ -1,0 +1,42 @@
+"""Render the HTML templates. Every page is one self-contained file."""
+
+import re
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup, escape
+
+
+def render(template: str, **context: Any) -> str:
+    return environment().get_template(template).render(context)
+
+
+@cache
+def environment() -> Environment:
+    templates = Environment(
+        loader=FileSystemLoader(Path(__file__).with_name("templates")),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    templates.filters.update(points=points, prose=_prose, markdown=_markdown)
+    return templates
+
+
+def points(score: float | None) -> str:
+    return "–" if score is None else f"{round(score, 2):g}"
+
+
+def _prose(text: str) -> Markup:
+    """Untrusted plain text, in which backticks mark code."""
+    return Markup(re.sub(r"`([^`\n]+)`", r"<code>\1</code>", str(escape(text))))
+
+
+def _markdown(text: str) -> Markup:
+    from ..markup import to_html  # most pages have no Markdown, and it is slow to import
+
+    return Markup(to_html(text))

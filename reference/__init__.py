@@ -1,0 +1,1 @@
+"""Every algorithm of the course, written once, in plain numpy."""
