@@ -1,0 +1,234 @@
+"""Feed-forward networks and backpropagation. A layer's W is (inputs, outputs)."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from .arrays import Floats, Ints
+from .classification import sigmoid, softmax
+
+
+def activate(z: Floats, kind: str) -> Floats:
+    """Apply an activation function to a batch of pre-activations.
+
+    kind is one of
+        "identity"  z
+        "relu"      max(0, z)
+        "sigmoid"   1 / (1 + exp(-z))
+        "tanh"      tanh(z)
+        "softmax"   exp(z) divided by the sum of exp(z) over its row
+    All must be finite and right for entries as extreme as -1000 and 1000.
+
+    z is (n, m), a row per sample, and the result has the same shape.
+
+    >>> activate(np.array([[-2.0, 0, 3]]), "relu")
+    array([[0., 0., 3.]])
+    """
+    match kind:
+        case "identity":
+            return z.copy()
+        case "relu":
+            return np.maximum(z, 0.0)
+        case "sigmoid":
+            return sigmoid(z)
+        case "tanh":
+            return np.tanh(z)
+        case "softmax":
+            return softmax(z)
+    raise ValueError(f"kind is identity, relu, sigmoid, tanh or softmax, not {kind!r}")
+
+
+def activation_slope(z: Floats, kind: str) -> Floats:
+    """Find an activation function's derivative at each pre-activation.
+
+    kind is one of
+        "identity"  1
+        "relu"      1 where z > 0, and otherwise 0, also at z = 0
+        "sigmoid"   s * (1 - s), where s = sigmoid(z)
+        "tanh"      1 - tanh(z)^2
+    All must be finite for entries as extreme as -1000 and 1000.
+
+    z is (n, m), the input of the activation and not its output. The result has the same shape.
+
+    >>> activation_slope(np.array([[0.0, 2]]), "sigmoid").round(3)
+    array([[0.25 , 0.105]])
+    """
+    match kind:
+        case "identity":
+            return np.ones(z.shape)
+        case "relu":
+            return (z > 0).astype(np.float64)
+        case "sigmoid":
+            return sigmoid(z) * sigmoid(-z)
+        case "tanh":
+            return 1 - np.tanh(z) ** 2
+    raise ValueError(f"kind is identity, relu, sigmoid or tanh, not {kind!r}")
+
+
+def dense_forward(A: Floats, W: Floats, b: Floats) -> Floats:
+    """Compute a fully connected layer's pre-activations.
+
+    Z[i, k] = b[k] + (the sum over j of A[i, j] * W[j, k]).
+
+    A is (n, inputs), a row per sample. W is (inputs, outputs) and b is (outputs,).
+    Returns Z, of shape (n, outputs).
+
+    >>> dense_forward(np.array([[1.0, 2]]), np.array([[1.0, 0, 2], [3, 1, -1]]), np.ones(3))
+    array([[8., 3., 1.]])
+    """
+    return A @ W + b
+
+
+def dense_backward(A: Floats, W: Floats, dZ: Floats) -> tuple[Floats, Floats, Floats]:
+    """Carry a loss's gradient back through Z = dense_forward(A, W, b).
+
+    By the chain rule, dZ[i, k] adds W[j, k] times itself to dA[i, j], A[i, j] times itself to
+    dW[j, k], and itself to db[k]. Any averaging over samples is already in dZ, so only sum.
+
+    A is (n, inputs), W is (inputs, outputs) and dZ, the gradient in Z, is (n, outputs).
+    Returns (dA, dW, db), of shapes (n, inputs), (inputs, outputs) and (outputs,).
+
+    >>> dA, dW, db = dense_backward(np.array([[1.0], [2]]), np.array([[3.0]]), np.array([[4.0], [5]]))
+    >>> dA.tolist(), dW.tolist(), db.tolist()
+    ([[12.0], [15.0]], [[14.0]], [9.0])
+    """
+    return dZ @ W.T, A.T @ dZ, dZ.sum(axis=0)
+
+
+def mlp_forward(
+    X: Floats, weights: Sequence[Floats], biases: Sequence[Floats], kinds: Sequence[str]
+) -> Floats:
+    """Run a batch through a network of one or more dense layers.
+
+    Starting from A = X, each layer in turn, the last included, replaces A with
+    activate(dense_forward(A, W, b), kind).
+
+    X is (n, d). weights, biases and kinds are lists with an entry per layer: W of shape
+    (inputs, outputs), b of shape (outputs,), and the activation's name.
+    Returns the last layer's activations, of shape (n, that layer's outputs).
+
+    >>> weights, biases = [np.array([[1.0, -1]]), np.ones((2, 1))], [np.zeros(2), np.ones(1)]
+    >>> mlp_forward(np.array([[-3.0], [2]]), weights, biases, ["relu", "identity"]).tolist()
+    [[4.0], [3.0]]
+    """
+    return _forward_pass(X, weights, biases, kinds)[1][-1]
+
+
+def mlp_gradients(
+    X: Floats, Y: Floats, weights: Sequence[Floats], biases: Sequence[Floats], kinds: Sequence[str], loss: str
+) -> tuple[list[Floats], list[Floats]]:
+    """Backpropagate: differentiate a network's loss in every weight and bias.
+
+    With G = mlp_forward(X, weights, biases, kinds), the loss is one of these terms, summed over
+    the outputs and then averaged over the n samples:
+        "squared"        (G - Y)^2, with no factor of one half; the last kind may be any
+        "nll"            -(Y * ln(G) + (1 - Y) * ln(1 - G)); the last kind is "sigmoid"
+        "cross_entropy"  -Y * ln(G), with Y one-hot; the last kind is "softmax"
+    For the last two, the gradient in the last pre-activation is (G - Y) / n, which stays finite
+    when G rounds to 0 or 1. Only a last layer may be softmax. With the squared loss, it turns a
+    row's gradient dg in its output g into g * (dg - sum(dg * g)). ReLU's slope at 0 is 0.
+
+    X is (n, d), Y has the shape of G, and the three lists are as for mlp_forward.
+    Returns (d_weights, d_biases): lists in the order and shapes of weights and biases.
+
+    >>> X, Y, W, b = np.array([[2.0]]), np.array([[1.0]]), np.array([[3.0]]), np.zeros(1)
+    >>> mlp_gradients(X, Y, [W], [b], ["identity"], "squared")
+    ([array([[20.]])], [array([10.])])
+    """
+    Zs, As = _forward_pass(X, weights, biases, kinds)
+    if loss == "squared":
+        dZ = _activation_backward(Zs[-1], kinds[-1], 2 * (As[-1] - Y) / len(X))
+    elif (loss, kinds[-1]) in [("nll", "sigmoid"), ("cross_entropy", "softmax")]:
+        dZ = (As[-1] - Y) / len(X)
+    else:
+        raise ValueError(f"the loss {loss!r} does not go with a {kinds[-1]!r} output")
+
+    d_weights: list[Floats] = []
+    d_biases: list[Floats] = []
+    for layer in reversed(range(len(weights))):
+        dA, dW, db = dense_backward(As[layer], weights[layer], dZ)
+        d_weights.insert(0, dW)
+        d_biases.insert(0, db)
+        if layer > 0:
+            dZ = _activation_backward(Zs[layer - 1], kinds[layer - 1], dA)
+    return d_weights, d_biases
+
+
+def layer_gradient_norms(
+    X: Floats, Y: Floats, weights: Sequence[Floats], biases: Sequence[Floats], kinds: Sequence[str], loss: str
+) -> Floats:
+    """Measure how large a gradient reaches each layer, to see it vanish or explode.
+
+    A layer's figure is the Frobenius norm of its dW from mlp_gradients: the square root of the
+    sum of the squared entries. The biases' gradients are left out.
+
+    The arguments are those of mlp_gradients. Returns one norm per layer, first layer first.
+
+    >>> X, weights, biases = np.ones((1, 1)), [np.array([[2.0]]), np.array([[0.5]])], [np.zeros(1)] * 2
+    >>> layer_gradient_norms(X, 0 * X, weights, biases, ["relu", "identity"], "squared")
+    array([1., 4.])
+    """
+    d_weights, _ = mlp_gradients(X, Y, weights, biases, kinds, loss)
+    return np.array([np.linalg.norm(dW) for dW in d_weights])
+
+
+def xor_network() -> tuple[list[Floats], list[Floats], list[str]]:
+    """Choose, without training, the weights of a network that computes exclusive or.
+
+    The network has two inputs and one output. On (0, 0), (0, 1), (1, 0) and (1, 1), its output
+    must be within 0.1 of 0, 1, 1 and 0. Any such network passes. For full marks, its hidden
+    layers have at most two units in all.
+
+    Returns (weights, biases, kinds), the three lists that mlp_forward takes.
+
+    >>> mlp_forward(np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]]), *xor_network()).round().tolist()
+    [[0.0], [1.0], [1.0], [0.0]]
+    """
+    # The first hidden unit counts the inputs that are on. The second cancels it when both are.
+    weights = [np.ones((2, 2)), np.array([[1.0], [-2.0]])]
+    return weights, [np.array([0.0, -1.0]), np.zeros(1)], ["relu", "identity"]
+
+
+def train_classifier(X: Floats, y: Ints) -> tuple[list[Floats], list[Floats], list[str]]:
+    """Train a network that tells two classes apart. Its design and its training are up to you.
+
+    The network has one output, and predicts class 1 where that is above 0.5. It is trained on
+    200 points from each of moons, quadrants and rings in networks_helpers, and each time must
+    label at least 90% of new points from the same source correctly. Keep one training run
+    under a second, and seed any random numbers so that your score is the same every time.
+
+    X is (n, 2), with features of about unit scale. y is (n,), integers 0 and 1.
+    Returns (weights, biases, kinds), the three lists that mlp_forward takes.
+
+    >>> X, y = np.array([[-1.0, -1], [-1, 1], [1, -1], [1, 1]]), np.array([0, 1, 1, 0])
+    >>> (mlp_forward(X, *train_classifier(X, y)) > 0.5).tolist()
+    [[False], [True], [True], [False]]
+    """
+    hidden, eta, steps = 12, 1.0, 400
+    rng = np.random.default_rng(0)
+    weights = [rng.normal(0, 1, (X.shape[1], hidden)), rng.normal(0, hidden**-0.5, (hidden, 1))]
+    biases = [rng.normal(0, 1, hidden), np.zeros(1)]
+    kinds, Y = ["tanh", "sigmoid"], y[:, None].astype(np.float64)
+    for _ in range(steps):
+        d_weights, d_biases = mlp_gradients(X, Y, weights, biases, kinds, "nll")
+        weights = [W - eta * dW for W, dW in zip(weights, d_weights)]
+        biases = [b - eta * db for b, db in zip(biases, d_biases)]
+    return weights, biases, kinds
+
+
+def _forward_pass(
+    X: Floats, weights: Sequence[Floats], biases: Sequence[Floats], kinds: Sequence[str]
+) -> tuple[list[Floats], list[Floats]]:
+    """Return every pre-activation and activation: layer l turns As[l] into Zs[l], then As[l + 1]."""
+    Zs, As = [], [X]
+    for W, b, kind in zip(weights, biases, kinds, strict=True):
+        Zs.append(dense_forward(As[-1], W, b))
+        As.append(activate(Zs[-1], kind))
+    return Zs, As
+
+
+def _activation_backward(Z: Floats, kind: str, dA: Floats) -> Floats:
+    if kind == "softmax":  # each output depends on its whole row
+        G = softmax(Z)
+        return G * (dA - (dA * G).sum(axis=1, keepdims=True))
+    return dA * activation_slope(Z, kind)
