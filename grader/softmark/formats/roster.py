@@ -14,13 +14,30 @@ from .tables import Row, Table, header_key, read_table
 HEADINGS = {
     "id": (
         *("SIS User ID", "student id", "SID", "ID number", "student number", "student no", "student no."),
-        *("matriculation number", "OrgDefinedId", "id", "user id"),
+        *("matriculation number", "matrikelnummer", "ID-Nummer", "OrgDefinedId", "id", "user id"),
     ),
     "login": ("SIS Login ID", "username", "login", "login id", "netid", "user", "github", "github username"),
-    "email": ("email", "email address", "student email", "mail"),
-    "name": ("name", "full name", "student name"),
-    "first": ("first name", "given name", "forename", "first"),
-    "last": ("last name", "surname", "family name", "last"),
+    "email": (
+        "email",
+        "email address",
+        "student email",
+        "mail",
+        "E-Mail-Adresse",
+        "adresse de courriel",
+        "dirección de correo",
+    ),
+    "name": ("name", "full name", "student name", "vollständiger name", "nom complet", "nombre completo"),
+    "first": ("first name", "given name", "forename", "first", "vorname", "prénom", "nombre"),
+    "last": (
+        "last name",
+        "surname",
+        "family name",
+        "last",
+        "nachname",
+        "nom de famille",
+        "nom",
+        "apellido(s)",
+    ),
     "student": ("student", "students"),
     "group": ("group", "team", "group name", "team name"),
     "participant": ("identifier",),
@@ -36,7 +53,7 @@ class Student:
     email: str = ""
     login: str = ""
     canvas_id: str = ""  # Canvas's own user id, which its downloads carry
-    group: str = ""  # members of a group share each other's submissions
+    group: str = ""  # work handed in under a group's name goes to every member
 
 
 def read_roster(path: Path) -> list[Student]:
@@ -46,7 +63,7 @@ def read_roster(path: Path) -> list[Student]:
     """
     table = read_table(path, [name for names in HEADINGS.values() for name in names], header_optional=True)
     found: dict[str, tuple[Student, Row]] = {}
-    for row, student in _students(table if table.header else _as_list(table)):
+    for row, student in students_in(table if table.header else _as_list(table)):
         if re.fullmatch(r"\d[.,]\d+E\+\d+", student.id):
             raise table.error(
                 row, f"a spreadsheet rounded this id to {student.id}. Format its column as text."
@@ -62,25 +79,27 @@ def read_roster(path: Path) -> list[Student]:
     return [student for student, _ in found.values()]
 
 
-def _students(table: Table) -> Iterator[tuple[Row, Student]]:
+def students_in(table: Table) -> Iterator[tuple[Row, Student]]:
+    """The rows that are students: not staff, nor Canvas's rows of points and its Test Student."""
     columns = {field: table.column(*names) for field, names in HEADINGS.items()}
-    canvas = table.column("ID") if is_canvas(table) else None
-    if canvas is not None:
-        columns |= {"id": table.column("SIS User ID"), "student": None, "name": table.column("Student")}
-    if table.column("Identifier") is not None:
-        columns["group"] = None  # Moodle's are tutorial groups as often as teams
+    columns["canvas"] = None
+    if canvas := is_canvas(table):
+        columns |= {"canvas": table.column("ID"), "id": table.column("SIS User ID")}
+        columns |= {"name": columns["student"], "student": None}
+    if table.column("Bestwertung") is not None:  # a German worksheet's `ID` lasts for one assignment
+        columns["id"] = table.column("ID-Nummer", "Matrikelnummer")
     for row in table.rows:
-        cell = {field: row[column] for field, column in columns.items()}
+        cell = {field: _tidy(row[column]) for field, column in columns.items()}
         name = cell["name"] or f"{cell['first']} {cell['last']}".strip()
-        if header_key(cell["role"]) in STAFF or (
-            canvas is not None and not is_canvas_student(row[canvas], name)
-        ):
+        if header_key(cell["role"]) in STAFF or not any(map(str.isalnum, "".join(row.cells))):
             continue
-        known = cell["id"] or cell["student"] or cell["login"] or cell["email"] or row[canvas] or name
+        if canvas and (not cell["canvas"] or _words(name) == "student test"):
+            continue
+        known = cell["id"] or cell["student"] or cell["login"] or cell["email"] or cell["canvas"] or name
         if not (known := known or cell["participant"]):
             raise table.error(row, "this row has no id, email or name. Fill one in, or remove the row.")
         name = name or (cell["student"] if cell["id"] else "")
-        yield row, Student(known, name, cell["email"], cell["login"], row[canvas], cell["group"])
+        yield row, Student(known, name, cell["email"], cell["login"], cell["canvas"], cell["group"])
 
 
 def is_canvas(table: Table) -> bool:
@@ -88,9 +107,9 @@ def is_canvas(table: Table) -> bool:
     return table.column("SIS Login ID") is not None and table.column("ID") is not None
 
 
-def is_canvas_student(canvas_id: str, name: str) -> bool:
-    """False for the rows of posting policies and points, and for the account behind Student View."""
-    return bool(canvas_id) and _words(name) != "student test"
+def _tidy(cell: str) -> str:
+    """Undo what pasting and data frames do: odd spaces, and 4821.0 for 4821."""
+    return re.sub(r"^(\d+)\.0$", r"\1", " ".join(cell.split()))
 
 
 def _as_list(table: Table) -> Table:
@@ -132,8 +151,13 @@ class Matcher:
             found |= self._find(label.strip())
         if not found:
             found = self._find(name.strip())
-            # A namesake with another Canvas id is somebody else.
-            found = {key: who for key, who in found.items() if not (canvas_id and who.canvas_id)}
+            # A namesake with another Canvas id or another email is somebody else.
+            email = any("@" in label for label in labels)
+            found = {
+                key: who
+                for key, who in found.items()
+                if not ((canvas_id and who.canvas_id) or (email and who.email))
+            }
         if len(found) == 1:
             return next(iter(found.values()))
         if not found:

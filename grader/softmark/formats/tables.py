@@ -4,8 +4,10 @@ import csv
 import io
 import os
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
@@ -20,7 +22,7 @@ SEPARATORS = (ONE_COLUMN, ",", ";", "\t", "|")
 
 # Spreadsheets run text that starts like this, unless an apostrophe comes first.
 _FORMULA = re.compile(r"['\s]*[=+\-@]")
-_NUMBER = re.compile(r"[+-]?[0-9]*[.,]?[0-9]+([eE][+-]?[0-9]+)?")
+_HARMLESS = re.compile(r"-|[+-]?([0-9]+([.,][0-9]*)?|[.,][0-9]+)([eE][+-]?[0-9]+)?")
 
 Cell = str | int | float | None
 
@@ -63,7 +65,7 @@ class Table:
 
 def header_key(title: str) -> str:
     """What is left of a heading once letter case, spacing and a form's `:` or `*` are set aside."""
-    return re.sub(r"[\s_\-\ufeff]+", "", title).rstrip(":*").casefold()
+    return re.sub(r"[\s_\-\ufeff]+", "", unicodedata.normalize("NFKC", title)).rstrip(":*").casefold()
 
 
 def read_table(path: Path, names: Sequence[str], *, header_optional: bool = False) -> Table:
@@ -116,12 +118,21 @@ def write_csv(
     encoding: str = "utf-8",
 ) -> None:
     """Write row by row; the file appears whole or not at all. None is an empty cell."""
+    with (
+        replacing(path) as draft,
+        draft.open("w", encoding=encoding, errors="backslashreplace", newline="") as file,
+    ):
+        writer = csv.writer(file, delimiter=separator)
+        writer.writerow(map(_guard, header))
+        writer.writerows(map(_guard, row) for row in rows)
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[Path]:
+    """A draft to write, which takes the place of `path` only once it is whole."""
     draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
-        with draft.open("w", encoding=encoding, errors="backslashreplace", newline="") as file:
-            writer = csv.writer(file, delimiter=separator)
-            writer.writerow(map(_guard, header))
-            writer.writerows(map(_guard, row) for row in rows)
+        yield draft
         draft.replace(path)
     except OSError as error:
         raise SoftmarkError(f"{path}: cannot be written ({error.strerror}).") from None
@@ -130,7 +141,7 @@ def write_csv(
 
 
 def _guard(cell: Cell) -> Cell:
-    if isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell):
+    if isinstance(cell, str) and _FORMULA.match(cell) and not _HARMLESS.fullmatch(cell):
         return "'" + cell
     return cell
 
