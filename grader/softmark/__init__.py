@@ -9,6 +9,7 @@ from typing import Any
 _PUBLIC = {
     "errors": ["SoftmarkError"],
     "results": ["Item", "Report", "Verdict"],
+    "api.ci": ["write_ci"],
     "course": ["Course", "Exercise"],
 }
 _HOMES = {name: module for module, names in _PUBLIC.items() for name in names}

@@ -1,0 +1,59 @@
+"""Pack a course, and softmark itself, to grade on another machine. The same files give the same bytes."""
+
+import base64
+import hashlib
+import io
+import zipfile
+from collections.abc import Iterator, Mapping
+from importlib import metadata
+from pathlib import Path
+
+from .code import PACKAGES
+from .folder import Course
+
+
+def bundle_course(course: Course) -> bytes:
+    """A zip that unpacks to a course folder, with the keys but without the secret or any record."""
+    files = [course.root / "course.yaml", *(file for name in PACKAGES for file in _files(course.root / name))]
+    return pack({file.relative_to(course.root).as_posix(): file.read_bytes() for file in files})
+
+
+def bundle_softmark() -> tuple[str, bytes]:
+    """The name and bytes of a wheel of the running softmark, without the bundled course."""
+    package, installed = Path(__file__).resolve().parents[1], metadata.distribution("softmark")
+    files = {
+        f"softmark/{file.relative_to(package).as_posix()}": file.read_bytes()
+        for file in _files(package)
+        if not file.is_relative_to(package / "bundled")
+    }
+    stem = f"softmark-{installed.version}"
+    about = {name: installed.read_text(name) or "" for name in ("METADATA", "entry_points.txt")}
+    about["WHEEL"] = "Wheel-Version: 1.0\nGenerator: softmark\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+    files |= {f"{stem}.dist-info/{name}": text.encode() for name, text in about.items()}
+    record = [f"{name},sha256={_digest(data)},{len(data)}\n" for name, data in files.items()]
+    files[f"{stem}.dist-info/RECORD"] = "".join([*record, f"{stem}.dist-info/RECORD,,\n"]).encode()
+    return f"{stem}-py3-none-any.whl", pack(files)
+
+
+def pack(files: Mapping[str, bytes]) -> bytes:
+    """A zip with no dates in it, in which scripts are executable."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for name, data in files.items():
+            member = zipfile.ZipInfo(name)
+            member.create_system = 3  # Unix, or the mode would be ignored
+            member.external_attr = (0o100755 if data.startswith(b"#!") else 0o100644) << 16
+            archive.writestr(member, data, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()
+
+
+def _files(folder: Path) -> Iterator[Path]:
+    for path in sorted(folder.glob("[!.]*")):
+        if path.is_file():
+            yield path
+        elif path.name != "__pycache__":
+            yield from _files(path)
+
+
+def _digest(data: bytes) -> str:
+    return base64.urlsafe_b64encode(hashlib.sha256(data).digest()).decode().rstrip("=")
