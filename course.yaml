@@ -6,4 +6,10 @@ assignments:
   - calculus
   - regression
   - descent
+  - mdp
+  - reinforcement
+  - trees
+  - ensembles
+  - neighbors
+  - clustering
   - generalization

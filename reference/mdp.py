@@ -53,7 +53,7 @@ def policy_values(T: Floats, R: Floats, policy: Ints, gamma: float) -> Floats:
 
     T: (S, A, S); T[s, a, t] is the probability that action a in state s leads to state t.
     R: (S, A) rewards. policy: (S,) action indices.
-    gamma: the discount, from 0 to 0.999.
+    gamma: the discount, at least 0 and below 1. It may be as high as 0.99.
     Returns V, (S,).
 
     >>> T, R = np.array([[[0.5, 0.5]], [[0.0, 1.0]]]), np.array([[4.0], [2.0]])

@@ -53,6 +53,70 @@ def means(X, labels, fallback):
 
 
 assign_clusters = Exercise(clustering.assign_clusters)
+assign_clusters.cases("typical points")(scattered)
+assign_clusters.cases("a center with no points")(with_far_center)
+assign_clusters.cases("a point halfway between centers")(tied)
+
+
+@assign_clusters.mistake(MANHATTAN)
+def manhattan(X, centers):
+    return by_manhattan(X, centers)
+
+
+@assign_clusters.mistake(
+    "You added the differences and then squared, so they can cancel. Square each one first."
+)
+def summed_before_squaring(X, centers):
+    return ((X[:, None] - centers).sum(axis=2) ** 2).argmin(axis=1)
+
+
+@assign_clusters.mistake("You found the nearest point to each center. It is each point that needs a center.")
+def wrong_axis(X, centers):
+    return clustering.assign_clusters(centers, X)
+
+
+@assign_clusters.mistake(LAST_TIE)
+def tie_to_last(X, centers):
+    return by_last_tie(X, centers)
+
+
+kmeans_objective = Exercise(clustering.kmeans_objective, atol=1e-6)
+
+
+@kmeans_objective.cases("points with their nearest centers")
+def nearest_labels(rng, size):
+    X, centers = scattered(rng, size)
+    return X, centers, clustering.assign_clusters(X, centers)
+
+
+@kmeans_objective.cases("labels that are not the nearest")
+def other_labels(rng, size):
+    X, centers, labels = nearest_labels(rng, size)
+    return X, centers, (labels + 1) % len(centers)
+
+
+@kmeans_objective.cases("an unused center")
+def unused_center(rng, size):
+    X, centers = with_far_center(rng, size)
+    return X, centers, clustering.assign_clusters(X, centers)
+
+
+@kmeans_objective.mistake("You averaged over the points. This objective is their sum.")
+def averaged(X, centers, labels):
+    return clustering.kmeans_objective(X, centers, labels) / len(X)
+
+
+@kmeans_objective.mistake("You added up distances. The objective adds up their squares.")
+def not_squared(X, centers, labels):
+    return np.linalg.norm(X - centers[labels], axis=1).sum()
+
+
+@kmeans_objective.mistake(
+    "You measured each point to its nearest center. Use the center that `labels` gives it."
+)
+def labels_ignored(X, centers, labels):
+    return clustering.kmeans_objective(X, centers, clustering.assign_clusters(X, centers))
+
 
 kmeans_step = Exercise(clustering.kmeans_step, uses=[assign_clusters])
 kmeans_step.cases("typical points")(scattered)
@@ -89,3 +153,69 @@ def manhattan_step(X, centers):
 @kmeans_step.mistake(LAST_TIE)
 def tie_to_last_center(X, centers):
     return means(X, by_last_tie(X, centers), centers)
+
+
+kmeans = Exercise(clustering.kmeans, uses=[assign_clusters, kmeans_step])
+
+
+def slow_start(rng, size):
+    """A start whose second and third rounds each change a label, with no tie or empty cluster on the way."""
+    n, k, d = [(5, 2, 1), (12, 3, 2), (16, 2, 3), (24, 4, 2)][size - 1]
+    while True:
+        X, start = rng.uniform(1, 9, (n, d)), rng.uniform(1, 5, (k, d))
+        centers, seen = start, set()
+        while is_clear(X, centers):
+            labels = tuple(clustering.assign_clusters(X, centers))
+            if labels in seen:
+                if len(seen) >= min(size + 1, 3):
+                    return X, start
+                break
+            seen.add(labels)
+            centers = clustering.kmeans_step(X, centers)
+
+
+@kmeans.cases("running until the labels repeat")
+def to_convergence(rng, size):
+    return *slow_start(rng, size), 50
+
+
+@kmeans.cases("running out of steps")
+def cut_short(rng, size):
+    return *slow_start(rng, size), 1 if size % 2 else 2
+
+
+@kmeans.cases("a center with no points")
+def with_empty_cluster(rng, size):
+    X, centers = slow_start(rng, size) if size > 1 else (rng.uniform(1, 9, (3, 1)), np.zeros((1, 1)))
+    return X, np.insert(centers, size % 3, rng.uniform(40, 60, X.shape[1]), axis=0), 50
+
+
+@kmeans.mistake(
+    "You stop after one round. If the old and new values are one array, they always compare equal."
+)
+def stops_at_once(X, centers, max_steps):
+    return clustering.kmeans(X, centers, 1)
+
+
+@kmeans.mistake("You run until nothing changes, even when `max_steps` rounds have already been made.")
+def no_step_limit(X, centers, max_steps):
+    return clustering.kmeans(X, centers, 1000)
+
+
+@kmeans.mistake("You make one round more than `max_steps` allows.")
+def extra_round(X, centers, max_steps):
+    return clustering.kmeans(X, centers, max_steps + 1)
+
+
+@kmeans.mistake("Your labels belong to the final centers. Return the assignment made before the last move.")
+def assigns_again(X, centers, max_steps):
+    centers, _ = clustering.kmeans(X, centers, max_steps)
+    return centers, clustering.assign_clusters(X, centers)
+
+
+@kmeans.mistake(
+    "Your labels start as zeros, so a first round that puts every point in cluster 0 looks like a repeat."
+)
+def labels_start_at_zero(X, centers, max_steps):
+    labels = clustering.assign_clusters(X, centers)
+    return clustering.kmeans(X, centers, max_steps) if labels.any() else (centers, labels)

@@ -1,11 +1,13 @@
 """Hidden cases and known mistakes for reinforcement learning."""
 
 from functools import partial
+from itertools import pairwise
 
 import numpy as np
 
 from assignments.reinforcement import reinforcement_helpers as helpers
 from reference import reinforcement
+from reference.regression import least_squares
 from softmark import Exercise
 
 
@@ -89,3 +91,230 @@ def argmax_for_max(Q, s, a, r, s_next, alpha, gamma):
 @q_update.mistake("That is the right new entry, but the function returns the whole table.")
 def entry_only(Q, s, a, r, s_next, alpha, gamma):
     return reinforcement.q_update(Q, s, a, r, s_next, alpha, gamma)[s, a]
+
+
+q_replay = Exercise(reinforcement.q_replay, uses=[q_update], atol=1e-6)
+
+
+def step(rng, s, a, s_next):
+    return int(s), int(a), float(rng.integers(1, 10)), int(s_next)
+
+
+@q_replay.cases("a path that comes back on itself")
+def round_trip(rng, size):
+    states = np.resize(rng.permutation(size + 1), 2 * size + 2)
+    steps = [step(rng, s, rng.integers(2), s_next) for s, s_next in pairwise(states)]
+    return np.zeros((size + 1, 2)), steps, *rates(rng)
+
+
+@q_replay.cases("unconnected steps, from a table that is not zero")
+def unconnected(rng, size):
+    shape = size + 1, size + 2
+    steps = [step(rng, *rng.integers([*shape, shape[0]])) for _ in range(3 * size - 1)]
+    return rng.uniform(-9, 9, shape), steps, *rates(rng)
+
+
+@q_replay.cases("one step repeated, or no steps")
+def repeated(rng, size):
+    return rng.uniform(-9, -1, (2, 3)), [step(rng, *rng.integers([2, 3, 2]))] * (size - 1), *rates(rng)
+
+
+@q_replay.mistake(
+    "Only the last step left a trace. Each update must start from the table that the one before made."
+)
+def updates_discarded(Q, steps, alpha, gamma):
+    return reinforcement.q_replay(Q, steps[-1:], alpha, gamma)
+
+
+@q_replay.mistake(
+    "Your targets all read the starting table. A step must see what earlier steps have learned."
+)
+def stale_targets(Q, steps, alpha, gamma):
+    frozen = [(s, a, r + gamma * Q[s_next].max(), s_next) for s, a, r, s_next in steps]
+    return reinforcement.q_replay(Q, frozen, alpha, 0.0)
+
+
+@q_replay.mistake("You start from a table of zeros. Start from the table that you are given.")
+def starts_from_zeros(Q, steps, alpha, gamma):
+    return reinforcement.q_replay(np.zeros(Q.shape), steps, alpha, gamma)
+
+
+@q_replay.mistake("Only the first step is applied. Is your `return` inside the loop?")
+def first_step_only(Q, steps, alpha, gamma):
+    return reinforcement.q_replay(Q, steps[:1], alpha, gamma)
+
+
+epsilon_greedy = Exercise(reinforcement.epsilon_greedy)
+
+
+@epsilon_greedy.cases("one best action")
+def one_best(rng, size):
+    return rng.permutation(size + 1) - float(rng.integers(0, 9)), float(rng.choice([0.1, 0.2, 0.3, 0.4]))
+
+
+@epsilon_greedy.cases("tied actions")
+def tied_actions(rng, size):
+    q_row, eps = one_best(rng, size)
+    q_row[q_row.argmin()] = q_row.max()
+    return q_row, eps
+
+
+@epsilon_greedy.cases("eps at 0 or 1, or a single action")
+def extreme_eps(rng, size):
+    return one_best(rng, size - 1)[0], [0.3, 0.0, 1.0, 0.0][size - 1]
+
+
+@epsilon_greedy.mistake("Your random choice leaves out the greedy action. Exploring may pick that one too.")
+def explores_others_only(q_row, eps):
+    others = eps / max(len(q_row) - 1, 1)
+    return np.where(np.arange(len(q_row)) == q_row.argmax(), 1 - eps, others)
+
+
+@epsilon_greedy.mistake(
+    "Your probabilities add up to less than 1. The greedy action also gets its share of `eps`."
+)
+def greedy_share_missing(q_row, eps):
+    return np.where(np.arange(len(q_row)) == q_row.argmax(), 1 - eps, eps / len(q_row))
+
+
+@epsilon_greedy.mistake("The roles are reversed. `eps` is the chance of exploring, not of being greedy.")
+def reversed_eps(q_row, eps):
+    return reinforcement.epsilon_greedy(q_row, 1 - eps)
+
+
+@epsilon_greedy.mistake("You treat every tied action as greedy. Only the one of lowest index is.")
+def every_tie_is_greedy(q_row, eps):
+    return eps / len(q_row) + (1 - eps) * (q_row == q_row.max())
+
+
+q_learning = Exercise(reinforcement.q_learning, uses=[q_update], atol=1e-6)
+
+
+def agent(rng, size, eps, low=-4, high=9):
+    """Arguments for q_learning, with no coin equal to eps."""
+    n_states, n_actions, steps = [(2, 2, 3), (3, 2, 15), (2, 4, 25), (4, 3, 40)][size - 1]
+    rewards = rng.uniform(low, high, (n_states, n_actions))
+    execute = partial(helpers.table_world, rewards, rng.integers(n_states, size=rewards.shape))
+    coins, actions = (2 * rng.integers(10, size=steps) + 1) / 20, rng.integers(n_actions, size=steps)
+    return execute, n_states, n_actions, size % n_states, *rates(rng), eps, coins, actions
+
+
+@q_learning.cases("exploring and exploiting")
+def mixed(rng, size):
+    return agent(rng, size, float(rng.choice([0.3, 0.4])))
+
+
+@q_learning.cases("always greedy, or always exploring")
+def one_sided(rng, size):
+    return agent(rng, size, 0.0, -9, -1) if size % 2 else agent(rng, size, 1.0)
+
+
+@q_learning.cases("a coin equal to eps")
+def coin_on_the_line(rng, size):
+    *settings, coins, actions = agent(rng, size, 0.25, 1, 9)
+    coins[0], actions[0] = 0.25, 1
+    return *settings, coins, actions
+
+
+@q_learning.mistake("You explore when you should exploit. A coin below `eps` means a random action.")
+def reversed_coin(*arguments):
+    *settings, eps, coins, actions = arguments
+    return reinforcement.q_learning(*settings, 0.5, np.where(coins < eps, 0.9, 0.1), actions)
+
+
+@q_learning.mistake(
+    "Your agent always acts at random. Unless the coin says to explore, it should use its table."
+)
+def always_random(*arguments):
+    *settings, _, coins, actions = arguments
+    return reinforcement.q_learning(*settings, 1.0, coins, actions)
+
+
+@q_learning.mistake("A coin exactly equal to `eps` does not explore: the comparison is strict.")
+def explores_at_eps(*arguments):
+    *settings, eps, coins, actions = arguments
+    return reinforcement.q_learning(*settings, eps + 1e-9, coins, actions)
+
+
+@q_learning.mistake(
+    "Your agent never leaves its first state. After learning from a step, move on to `s_next`."
+)
+def never_moves(execute, n_states, n_actions, start, alpha, gamma, eps, coins, random_actions):
+    Q = np.zeros((n_states, n_actions))
+    for t, coin in enumerate(coins):
+        a = random_actions[t] if coin < eps else Q[start].argmax()
+        Q = reinforcement.q_update(Q, start, a, *execute(start, a, t), alpha, gamma)
+    return Q
+
+
+@q_learning.mistake(
+    "You act at random whenever the greedy action is 0. Python treats 0 as false, but it is an action."
+)
+def action_zero_is_false(execute, n_states, n_actions, start, alpha, gamma, eps, coins, random_actions):
+    Q, s = np.zeros((n_states, n_actions)), start
+    for t, coin in enumerate(coins):
+        a = (coin >= eps and Q[s].argmax()) or random_actions[t]
+        r, s_next = execute(s, a, t)
+        Q, s = reinforcement.q_update(Q, s, a, r, s_next, alpha, gamma), s_next
+    return Q
+
+
+fitted_q_iteration = Exercise(reinforcement.fitted_q_iteration, atol=1e-5)
+
+
+def batch(rng, size, rounds):
+    """Small next features keep the rounds from blowing up, and with them any rounding error."""
+    n, d, n_actions = 2 * size, size, 2 if size != 2 else 3
+    while np.linalg.svd(features := rng.normal(0, 2, (n, d)), compute_uv=False).min() < 1.5:
+        pass
+    return features, rng.uniform(1, 9, n), rng.normal(0, 1, (n, n_actions, d)), rates(rng)[1], rounds
+
+
+@fitted_q_iteration.cases("a few rounds")
+def few_rounds(rng, size):
+    return batch(rng, size, 2 + size // 3)
+
+
+@fitted_q_iteration.cases("no rounds, or one")
+def first_round(rng, size):
+    return batch(rng, size, size % 2)
+
+
+@fitted_q_iteration.cases("every next value negative")
+def costs_only(rng, size):
+    features, rewards, next_features, gamma, rounds = batch(rng, size, size + 1)
+    w = reinforcement.fitted_q_iteration(features, rewards, next_features, gamma, 1)
+    return features, rewards, -np.sign(w) * np.abs(next_features), gamma, rounds
+
+
+def fitted(features, rounds, targets):
+    w = np.zeros(features.shape[1])
+    for _ in range(rounds):
+        w = least_squares(features, targets(w))
+    return w
+
+
+@fitted_q_iteration.mistake("You averaged over the next actions. The target assumes the best one.")
+def mean_over_actions(features, rewards, next_features, gamma, rounds):
+    return fitted(features, rounds, lambda w: rewards + gamma * (next_features @ w).mean(axis=1))
+
+
+@fitted_q_iteration.mistake(
+    "You took one maximum over the whole batch. Each experience has its own best next action."
+)
+def max_over_batch(features, rewards, next_features, gamma, rounds):
+    return fitted(features, rounds, lambda w: rewards + gamma * (next_features @ w).max())
+
+
+@fitted_q_iteration.mistake(
+    "You took the maximum of the features. Turn them into values first, then take the best."
+)
+def max_of_features(features, rewards, next_features, gamma, rounds):
+    return fitted(features, rounds, lambda w: rewards + gamma * next_features.max(axis=1) @ w)
+
+
+@fitted_q_iteration.mistake(
+    "Your targets never change. Compute them afresh from the current weights in each round."
+)
+def targets_fixed(features, rewards, next_features, gamma, rounds):
+    return fitted(features, rounds, lambda w: rewards)

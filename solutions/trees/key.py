@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from assignments.trees import trees_helpers as helpers
 from reference import trees
 from softmark import Exercise
 
@@ -166,3 +167,221 @@ def labels_as_positions(left, right):
 @information_gain.mistake(TWO_CLASSES)
 def assumes_two_classes(left, right):
     return gain(entropy_of_two_classes, left, right)
+
+
+def midpoints(values):
+    return (values[:-1] + values[1:]) / 2
+
+
+def scored_splits(X, y, cost, thresholds=lambda x: midpoints(np.unique(x))):
+    """Every candidate as (score, feature, threshold), best first. Rounding lets near scores tie."""
+    splits = [(j, t, x >= t) for j, x in enumerate(X.T) for t in thresholds(x)]
+    return sorted((round(cost(y[~right], y[right]), 9), j, t) for j, t, right in splits)
+
+
+def squared_error(left, right):
+    return len(left) * left.var() + len(right) * right.var()
+
+
+def upper_value(X, feature, threshold):
+    return feature, X[X[:, feature] >= threshold, feature].min()
+
+
+def last_of_the_best(splits):
+    return max(split for split in splits if split[0] == splits[0][0])[1:]
+
+
+def unweighted_variance(left, right):
+    return left.var() + right.var()
+
+
+def one_clear_winner(rng, size, targets, cost, rival_cost):
+    """Data with no tie for the best split. From size 3, the rival way of scoring picks another split."""
+    n, d = [(3, 1), (7, 2), (10, 3), (14, 2)][size - 1]
+    while True:
+        X, y = rng.uniform(-9, 9, (n, d)), targets(n)
+        splits = scored_splits(X, y, cost)
+        clear = len(splits) == (n - 1) * d and splits[1][0] - splits[0][0] > 1e-3
+        if clear and (size < 3 or scored_splits(X, y, rival_cost)[0][1:] != splits[0][1:]):
+            return X, y
+
+
+def repeated_values(rng, size, y):
+    """Few distinct values in each column, and one column that is constant."""
+    X = np.column_stack([rng.permutation(np.arange(len(y)) % (size + 1)) * step for step in (2.0, -3.0)])
+    return np.insert(X, size % 3, 5.0, axis=1), y
+
+
+def tied_splits(rng, size, half):
+    """Symmetric targets on two mirrored columns; at size 2, XOR, where no split gains anything."""
+    if size == 2:
+        return np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]]) + rng.integers(9, size=2), half[[0, 1, 1, 0]]
+    x, order = np.cumsum(rng.integers(1, 4, 2 * len(half))), rng.permutation(2 * len(half))
+    return np.column_stack([x, -x])[order].astype(float), np.concatenate([half, half[::-1]])[order]
+
+
+DATA_VALUE = "Your threshold is one of the data values. It should lie halfway between two neighbouring ones."
+LAST_TIE = (
+    "Of several equally good splits you keep the last. Take the lowest feature, then the lowest threshold."
+)
+
+best_split = Exercise(trees.best_split, uses=[entropy, split_entropy, information_gain], atol=1e-6)
+
+
+@best_split.cases("one best split")
+def clear_labels(rng, size):
+    return one_clear_winner(
+        rng, size, lambda n: rng.integers(2 + size // 4, size=n), trees.split_entropy, unweighted
+    )
+
+
+@best_split.cases("repeated values and a constant feature")
+def repeated_labels(rng, size):
+    return repeated_values(rng, size, labels(rng, [size, size, size + 1], odd_classes(rng)))
+
+
+@best_split.cases("tied splits, and splits that gain nothing")
+def tied_labels(rng, size):
+    return tied_splits(rng, size, labels(rng, [1, size // 2 + size % 2]))
+
+
+@best_split.mistake(DATA_VALUE)
+def threshold_on_data(X, y):
+    return upper_value(X, *trees.best_split(X, y))
+
+
+@best_split.mistake(UNWEIGHTED)
+def unweighted_score(X, y):
+    return scored_splits(X, y, unweighted)[0][1:]
+
+
+@best_split.mistake(LAST_TIE)
+def last_tie(X, y):
+    return last_of_the_best(scored_splits(X, y, trees.split_entropy))
+
+
+@best_split.mistake("You took midpoints between consecutive rows. Sort each feature's distinct values first.")
+def unsorted_values(X, y):
+    return scored_splits(X, y, trees.split_entropy, midpoints)[0][1:]
+
+
+@best_split.mistake("You crash on a constant feature. It offers no thresholds, so pass over it.")
+def constant_feature(X, y):
+    if np.any(np.ptp(X, axis=0) == 0):
+        raise ValueError("attempt to get argmin of an empty sequence")
+    return trees.best_split(X, y)
+
+
+best_regression_split = Exercise(trees.best_regression_split, atol=1e-6)
+
+
+@best_regression_split.cases("one best split")
+def clear_targets(rng, size):
+    return one_clear_winner(rng, size, lambda n: rng.normal(5, 3, n), squared_error, unweighted_variance)
+
+
+@best_regression_split.cases("repeated values and a constant feature")
+def repeated_targets(rng, size):
+    return repeated_values(rng, size, rng.normal(5, 3, 3 * size + 1))
+
+
+@best_regression_split.cases("tied splits, and splits that gain nothing")
+def tied_targets(rng, size):
+    return tied_splits(rng, size, rng.permutation(9)[: size + 1].astype(float))
+
+
+@best_regression_split.mistake(
+    "You added the two sides' mean squared errors. Sum the errors, so that every sample counts alike."
+)
+def variances_added(X, y):
+    return scored_splits(X, y, unweighted_variance)[0][1:]
+
+
+@best_regression_split.mistake(DATA_VALUE)
+def threshold_on_a_sample(X, y):
+    return upper_value(X, *trees.best_regression_split(X, y))
+
+
+@best_regression_split.mistake(LAST_TIE)
+def last_tied_split(X, y):
+    return last_of_the_best(scored_splits(X, y, squared_error))
+
+
+DecisionTree = Exercise(
+    trees.DecisionTree, uses=[best_split, best_regression_split], driver=helpers.fit_and_predict, atol=1e-6
+)
+
+
+def samples_and_queries(rng, size):
+    """Whole-number samples. The queries lie a quarter off, so that none is on a threshold."""
+    n, d = [(4, 1), (9, 2), (14, 3), (20, 2)][size - 1]
+    X = np.column_stack([rng.permutation(2 * n)[:n] for _ in range(d)]).astype(float)
+    return X, rng.integers(2 * n, size=(n + size, d)) + 0.25
+
+
+@DecisionTree.cases("classifying")
+def classifying(rng, size):
+    X, X_query = samples_and_queries(rng, size)
+    return 1, "classify", X, rng.permutation(np.resize(odd_classes(rng), len(X))), X_query
+
+
+@DecisionTree.cases("regression, with several leaf sizes")
+def regressing(rng, size):
+    X, X_query = samples_and_queries(rng, size)
+    return size, "regress", X, rng.normal(5, 3, len(X)), X_query
+
+
+@DecisionTree.cases("full leaves, tied votes and identical samples")
+def forced_leaves(rng, size):
+    y = labels(rng, [size, size], np.sort(odd_classes(rng))[:2])
+    X = np.arange(2.0 * size)[:, None] if size < 3 else np.ones((2 * size, 2))
+    return 2 * size if size < 3 else 1, "classify", X, y, X
+
+
+@DecisionTree.cases("queries on a threshold")
+def on_thresholds(rng, size):
+    X = np.cumsum(rng.integers(1, 4, (size + 1, 1)), axis=0).astype(float)
+    return 1, "regress", X, rng.permutation(9)[: size + 1].astype(float), midpoints(X)
+
+
+@DecisionTree.cases("XOR beside a constant feature")
+def exclusive_or(rng, size):
+    X, y = tied_splits(rng, 2, odd_classes(rng))
+    X = np.insert(X, size % 3, 5.0, axis=1)
+    return (1, "classify", X, y, X) if size % 2 else (1, "regress", X, y / 2, X)
+
+
+@DecisionTree.mistake(
+    "You split a node that holds exactly `max_leaf_size` samples. That one is already a leaf."
+)
+class splits_a_full_leaf(trees.DecisionTree):
+    def __init__(self, max_leaf_size, task):
+        super().__init__(max_leaf_size - 1, task)
+
+
+@DecisionTree.mistake("A query exactly on a threshold goes left in your tree. It should go right.")
+class threshold_goes_left(trees.DecisionTree):
+    def predict(self, X):
+        return super().predict(X - 1e-9)
+
+
+@DecisionTree.mistake("Your classification leaves average their labels. They should take a vote.")
+class averages_labels(trees.DecisionTree):
+    def _leaf(self, y):
+        return y.mean()
+
+
+@DecisionTree.mistake(
+    "You stop where the best split gains nothing. Split anyway: with XOR the gain comes a level later."
+)
+class stops_without_gain(trees.DecisionTree):
+    def _grow(self, X, y):
+        if np.ptp(X, axis=0).any():
+            feature, threshold = self._split(X, y)
+            right = X[:, feature] >= threshold
+            gain = (
+                trees.information_gain(y[~right], y[right]) if self.classifies else y[right].mean() - y.mean()
+            )
+            if abs(gain) < trees.TIE:
+                return self._leaf(y)
+        return super()._grow(X, y)

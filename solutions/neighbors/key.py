@@ -1,0 +1,181 @@
+"""Hidden cases and known mistakes for nearest neighbours."""
+
+import numpy as np
+
+from reference import neighbors
+from reference.ensembles import majority_vote
+from softmark import Exercise
+
+MANHATTAN = "You added up absolute differences. Euclidean distance is the root of the sum of their squares."
+LAST_TIE = "Of two samples equally far away, the one of lower index is nearer. Is your sort stable?"
+
+
+def manhattan_distances(A, B):
+    return np.abs(A.astype(float)[:, None] - B).sum(axis=2)
+
+
+def ranked(X, X_query, distances=neighbors.pairwise_distances):
+    return np.argsort(distances(X_query, X), axis=1, kind="stable")
+
+
+pairwise_distances = Exercise(neighbors.pairwise_distances)
+
+
+@pairwise_distances.cases("typical points")
+def typical_points(rng, size):
+    return rng.normal(0, 3, (size, size + 1)), rng.normal(0, 3, (2 * size + 1, size + 1))
+
+
+@pairwise_distances.cases("shared rows, and a single feature")
+def shared_rows(rng, size):
+    A = rng.integers(-9, 10, (size + 1, size)).astype(float)
+    return A, rng.permutation(A)
+
+
+@pairwise_distances.cases("uint8 pixels")
+def pixels(rng, size):
+    dark, bright = rng.integers(0, 100, (size, size + 1)), rng.integers(150, 256, (size + 1, size + 1))
+    return dark.astype(np.uint8), bright.astype(np.uint8)
+
+
+@pairwise_distances.mistake("Those are squared distances. One step remains.")
+def no_root(A, B):
+    return neighbors.pairwise_distances(A, B) ** 2
+
+
+@pairwise_distances.mistake(MANHATTAN)
+def manhattan(A, B):
+    return manhattan_distances(A, B)
+
+
+@pairwise_distances.mistake(
+    "You added the differences and then squared, so they can cancel. Square each one first."
+)
+def summed_before_squaring(A, B):
+    return np.abs((A.astype(float)[:, None] - B).sum(axis=2))
+
+
+@pairwise_distances.mistake("Unsigned integers wrap around when you subtract or square them. Work in floats.")
+def pixels_wrap(A, B):
+    return np.sqrt(((A[:, None] - B) ** 2).sum(axis=2))
+
+
+@pairwise_distances.mistake("Unsigned integers wrap around below 0. Convert to floats before you subtract.")
+def subtraction_wraps(A, B):
+    return np.linalg.norm(A[:, None] - B, axis=2)
+
+
+def scattered(rng, size):
+    """(X, X_query), where no two samples are nearly as far from a query as each other."""
+    n, m, d = [(4, 2, 1), (8, 6, 2), (11, 10, 3), (14, 16, 4)][size - 1]
+    while True:
+        X, X_query = rng.uniform(-9, 9, (n, d)), rng.uniform(-9, 9, (m, d))
+        if np.diff(np.sort(neighbors.pairwise_distances(X_query, X))).min() > 1e-3:
+            return X, X_query
+
+
+def equidistant(rng, size):
+    """(X, X_query, k): the samples lie 1 or 2 steps from one query, and k cuts through those at 1.
+
+    The larger sizes are past the length up to which numpy's default sort happens to be stable.
+    """
+    n, query = [2, 6, 20, 40][size - 1], rng.integers(-5, 6, (1, 2))
+    steps = rng.permutation(np.resize([1, -1, 2], n))[:, None] * np.eye(2)[rng.integers(2, size=n)]
+    return query + steps, query.astype(float), max(n // 4, 1)
+
+
+knn_classify = Exercise(neighbors.knn_classify, uses=[pairwise_distances])
+
+
+@knn_classify.cases("two classes and an odd k")
+def two_classes(rng, size):
+    while True:
+        X, X_query = scattered(rng, size)
+        y, k = rng.permutation(np.arange(len(X)) % 2), 3 if size < 4 else 5
+        right = neighbors.knn_classify(X, y, X_query, k)
+        if size < 4 or np.any(right != manhattan_vote(X, y, X_query, k)):
+            return X, y, X_query, k
+
+
+@knn_classify.cases("tied votes, with any labels")
+def tied_votes(rng, size):
+    X, X_query = scattered(rng, size)
+    classes = rng.permutation(np.arange(-5, 12, 3))[: size + 1]
+    return X, rng.permutation(np.resize(classes, len(X))), X_query, 2 * size if size < 3 else size
+
+
+@knn_classify.cases("k = 1 on the training set, and k = n")
+def extreme_k(rng, size):
+    X, _ = scattered(rng, size)
+    return X, rng.permutation(np.arange(len(X)) % 3 - 1), X, 1 if size % 2 else len(X)
+
+
+@knn_classify.cases("samples equally far away")
+def tied_samples(rng, size):
+    X, X_query, k = equidistant(rng, size)
+    return X, -np.arange(len(X)), X_query, k
+
+
+@knn_classify.mistake(MANHATTAN)
+def manhattan_vote(X, y, X_query, k):
+    return majority_vote(y[ranked(X, X_query, manhattan_distances)[:, :k]].T)
+
+
+@knn_classify.mistake(
+    "Your tied votes go to the label of the nearest sample. Here they go to the lowest label."
+)
+def tie_to_nearest(X, y, X_query, k):
+    return np.array([max(votes, key=votes.count) for votes in y[ranked(X, X_query)[:, :k]].tolist()])
+
+
+@knn_classify.mistake("Labels can be negative, so they cannot serve as positions to count in.")
+def bincount(X, y, X_query, k):
+    return np.array([np.bincount(votes).argmax() for votes in y[ranked(X, X_query)[:, :k]]])
+
+
+@knn_classify.mistake(LAST_TIE)
+def later_sample_votes(X, y, X_query, k):
+    return neighbors.knn_classify(X[::-1], y[::-1], X_query, k)
+
+
+knn_regress = Exercise(neighbors.knn_regress, uses=[pairwise_distances], atol=1e-6)
+
+
+@knn_regress.cases("typical data")
+def typical_targets(rng, size):
+    X, X_query = scattered(rng, size)
+    return X, rng.normal(5, 3, len(X)), X_query, size + 1
+
+
+@knn_regress.cases("k = 1 on the training set, and k = n")
+def extreme_k_targets(rng, size):
+    X, _, X_query, k = extreme_k(rng, size)
+    return X, rng.normal(5, 3, len(X)), X_query, k
+
+
+@knn_regress.cases("samples equally far away")
+def tied_targets(rng, size):
+    X, X_query, k = equidistant(rng, size)
+    return X, rng.normal(5, 3, len(X)), X_query, k
+
+
+@knn_regress.mistake(
+    "You skip the nearest sample. That is for leave-one-out; here even an exact match counts."
+)
+def skips_nearest(X, y, X_query, k):
+    return y[ranked(X, X_query)[:, 1 : k + 1]].mean(axis=1)
+
+
+@knn_regress.mistake("You took the farthest samples. Check the direction of your sort.")
+def farthest(X, y, X_query, k):
+    return y[ranked(X, X_query)[:, -k:]].mean(axis=1)
+
+
+@knn_regress.mistake("You averaged over all the queries at once. Each query needs its own mean.")
+def mean_without_axis(X, y, X_query, k):
+    return neighbors.knn_regress(X, y, X_query, k).mean()
+
+
+@knn_regress.mistake(LAST_TIE)
+def later_sample_counts(X, y, X_query, k):
+    return neighbors.knn_regress(X[::-1], y[::-1], X_query, k)
