@@ -8,6 +8,8 @@ from assignments.evaluation import evaluation_helpers as helpers
 from reference import evaluation
 from softmark import Exercise
 
+SPAN = 4  # of each feature: every larger radius reaches all the rows, so such candidates tie exactly
+
 squared = Exercise(evaluation.mean_squared_error)
 
 
@@ -170,7 +172,7 @@ validate = Exercise(evaluation.cross_validate, uses=[folds])
 
 
 def wavy_data(rng, n, d):
-    X = rng.uniform(-2, 2, (n, d))
+    X = rng.uniform(-SPAN / 2, SPAN / 2, (n, d))
     return X, 3 * np.sin(X[:, 0]) + rng.normal(0, 2, n)
 
 
@@ -246,7 +248,7 @@ def search(rng, loss, n, k, candidates, winner):
     while True:
         arguments = helpers.local_median, loss, *wavy_data(rng, n, 1), k, candidates
         scores = candidate_scores(*arguments)
-        rivals = [score for score, c in zip(scores, candidates) if c != candidates[winner] and c < 5]
+        rivals = [score for score, c in zip(scores, candidates) if c != candidates[winner] and c < SPAN]
         if min(rivals, default=np.inf) > scores[winner] + 0.01:
             return arguments
 
@@ -263,14 +265,16 @@ def select_typical(rng, size):
     return search(rng, helpers.absolute_error, 2 * size + 2, size + 1, candidates, size % len(candidates))
 
 
-@select.cases("a candidate that memorises the data", count=3)
+@select.cases("a candidate that memorises the data")
 def select_memoriser(rng, size):
+    # A tiny radius has no training error. That is no reason to pick it, yet it can be the best.
+    if size == 4:
+        return search(rng, helpers.lopsided_error, 8, 3, [0.001, 0.65], 0)
     return search(rng, helpers.lopsided_error, 3 * size + 2, size + 1, [0.001, *radii(rng, 2)], 1 + size % 2)
 
 
 @select.cases("tied candidates, or only one")
 def select_tied(rng, size):
-    # Every radius above 4 reaches all the rows, so those candidates score exactly alike.
     candidates, winner = [([8.5, 6.5], 0), ([1.5], 0), ([0.65, 7.5, 9.5, 5.5], 1), ([5.5, 0.95, 6.5], 0)][
         size - 1
     ]
