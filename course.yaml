@@ -6,6 +6,12 @@ assignments:
   - calculus
   - regression
   - descent
+  - classification
+  - features
+  - networks
+  - convolution
+  - representation
+  - attention
   - mdp
   - reinforcement
   - trees

@@ -131,7 +131,8 @@ def logistic_fit(X: Floats, y: Ints, lam: float, eta: float, steps: int) -> tupl
     X is (n, d), y is (n,) of 0 and 1, lam >= 0 and eta > 0 are numbers.
     Returns (theta, theta0): a (d,) array and a number.
 
-    >>> theta, theta0 = logistic_fit(np.array([[1.0], [3], [4]]), np.array([0, 1, 1]), 0.1, 0.6, 1)
+    >>> X, y = np.array([[1.0], [3], [4]]), np.array([0, 1, 1])
+    >>> theta, theta0 = logistic_fit(X, y, 0.1, 0.6, 1)
     >>> theta.round(3), round(float(theta0), 3)
     (array([0.6]), 0.1)
     """
@@ -169,7 +170,8 @@ def multi_label_predict(X: Floats, theta: Floats, theta0: Floats) -> Ints:
     X is (n, d), theta is (d, K) and theta0 is (K,).
     Returns (n, K) integers: 1 where the label applies and 0 where it does not.
 
-    >>> multi_label_predict(np.array([[2.0], [-1]]), np.array([[1.0, 3, -1]]), np.array([0.0, 0, -1]))
+    >>> theta, theta0 = np.array([[1.0, 3, -1]]), np.array([0.0, 0, -1])
+    >>> multi_label_predict(np.array([[2.0], [-1]]), theta, theta0)
     array([[1, 1, 0],
            [0, 0, 0]])
     """

@@ -88,7 +88,8 @@ def dense_backward(A: Floats, W: Floats, dZ: Floats) -> tuple[Floats, Floats, Fl
     A is (n, inputs), W is (inputs, outputs) and dZ, the gradient in Z, is (n, outputs).
     Returns (dA, dW, db), of shapes (n, inputs), (inputs, outputs) and (outputs,).
 
-    >>> dA, dW, db = dense_backward(np.array([[1.0], [2]]), np.array([[3.0]]), np.array([[4.0], [5]]))
+    >>> A, W = np.array([[1.0], [2]]), np.array([[3.0]])
+    >>> dA, dW, db = dense_backward(A, W, np.array([[4.0], [5]]))
     >>> dA.tolist(), dW.tolist(), db.tolist()
     ([[12.0], [15.0]], [[14.0]], [9.0])
     """
@@ -164,7 +165,8 @@ def layer_gradient_norms(
 
     The arguments are those of mlp_gradients. Returns one norm per layer, first layer first.
 
-    >>> X, weights, biases = np.ones((1, 1)), [np.array([[2.0]]), np.array([[0.5]])], [np.zeros(1)] * 2
+    >>> X, biases = np.ones((1, 1)), [np.zeros(1), np.zeros(1)]
+    >>> weights = [np.array([[2.0]]), np.array([[0.5]])]
     >>> layer_gradient_norms(X, 0 * X, weights, biases, ["relu", "identity"], "squared")
     array([1., 4.])
     """
@@ -193,9 +195,9 @@ def train_classifier(X: Floats, y: Ints) -> tuple[list[Floats], list[Floats], li
     """Train a network that tells two classes apart. Its design and its training are up to you.
 
     The network has one output, and predicts class 1 where that is above 0.5. It is trained on
-    200 points from each of moons, quadrants and rings in networks_helpers, and each time must
-    label at least 90% of new points from the same source correctly. Keep one training run
-    under a second, and seed any random numbers so that your score is the same every time.
+    200 points from each of moons, quadrants and rings in networks_helpers, also with the labels
+    swapped, and each time must label at least 90% of new points from that source correctly.
+    Keep a training run under a second, and seed any random numbers so that your score repeats.
 
     X is (n, 2), with features of about unit scale. y is (n,), integers 0 and 1.
     Returns (weights, biases, kinds), the three lists that mlp_forward takes.
