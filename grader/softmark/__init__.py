@@ -9,8 +9,13 @@ from typing import Any
 _PUBLIC = {
     "errors": ["SoftmarkError"],
     "results": ["Item", "Report", "Verdict"],
+    "api.authoring": ["build", "contents", "init", "release"],
+    "api.demo": ["demo"],
+    "api.grading": ["Batch", "grade"],
+    "api.verifying": ["Verified", "verify"],
     "api.ci": ["write_ci"],
     "course": ["Course", "Exercise"],
+    "quiz": ["question"],
 }
 _HOMES = {name: module for module, names in _PUBLIC.items() for name in names}
 __all__ = sorted(_HOMES)

@@ -1,0 +1,201 @@
+"""The `q` that a question is written with."""
+
+import math
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import lru_cache
+from inspect import cleandoc
+from typing import Any
+
+import numpy as np
+
+from .draws import Draws
+from .figures import Drawing
+from .printing import MAX_PLACES
+from .variant import LETTERS, Block, Kind, Mistake, Part, Value, Variant
+
+# "name: Hint." or just "Hint.", and the answer that the mistake gives; None where it does not apply.
+Mistakes = Mapping[str, Any] | None
+
+
+class Redraw(Exception):
+    """This draw would make an unfair question."""
+
+
+class Draft:
+    """Collects one variant. Each `ask` returns its answer, or the student's when marking follows through."""
+
+    def __init__(self, rng: Draws, given: Mapping[int, Value] | None = None) -> None:
+        self.rng = rng
+        self._given = given  # None on a first run, which is the only one that may redraw
+        self._body: tuple[Block, ...] = ()
+        self._said: list[Block] = []
+        self._parts: list[Part] = []
+
+    def require(self, condition: Any, why: str = "a q.require condition failed") -> None:
+        """Draw again unless `condition` holds: no ties, no empty splits, no zero updates."""
+        if self._given is None and not condition:
+            raise Redraw(why)
+
+    def say(self, *blocks: str | Drawing) -> None:
+        """Add paragraphs of Markdown with LaTeX, tables and figures."""
+        self._said += [block.figure() if isinstance(block, Drawing) else _tidy(block) for block in blocks]
+
+    def ask(
+        self,
+        prompt: str,
+        answer: Any,
+        *,
+        places: int = 3,
+        work: str = "",
+        mistakes: Mistakes = None,
+        weight: float = 1,
+    ) -> Any:
+        """Ask for a number, a vector or a matrix, to `places` decimal places."""
+        if not 0 <= places <= MAX_PLACES:
+            raise ValueError(f"places must be from 0 to {MAX_PLACES}")
+        return self._ask_numbers("number", prompt, answer, work, mistakes, weight, places)
+
+    def ask_count(
+        self, prompt: str, answer: Any, *, work: str = "", mistakes: Mistakes = None, weight: float = 1
+    ) -> Any:
+        """Ask for a whole number, or a vector or matrix of them, exactly."""
+        return self._ask_numbers("count", prompt, answer, work, mistakes, weight, 0)
+
+    def ask_shape(
+        self, prompt: str, answer: Any, *, work: str = "", mistakes: Mistakes = None, weight: float = 1
+    ) -> tuple[int, ...]:
+        """Ask for a shape. Say in the prompt which size comes first."""
+        value = self._add("shape", prompt, answer, work, mistakes, weight, lambda shape: _flat(shape)[0])
+        return tuple(map(int, value))
+
+    def ask_choice(
+        self,
+        prompt: str,
+        options: Iterable[Any],
+        answer: Any,
+        *,
+        work: str = "",
+        mistakes: Mistakes = None,
+        weight: float = 1,
+        shuffle: bool = True,
+    ) -> Any:
+        """Ask for one of `options`. The answer and the mistakes are options themselves, not indices."""
+        shown = self._arrange(options, shuffle)
+
+        def encode(option: Any) -> Value:
+            return _indices([option], shown)
+
+        value = self._add("choice", prompt, answer, work, mistakes, weight, encode, options=_labels(shown))
+        return shown[int(value[0])]
+
+    def ask_choices(
+        self,
+        prompt: str,
+        options: Iterable[Any],
+        answer: Iterable[Any],
+        *,
+        work: str = "",
+        mistakes: Mistakes = None,
+        weight: float = 1,
+        shuffle: bool = True,
+    ) -> list[Any]:
+        """Ask for all the `options` that apply. The answer and the mistakes are lists of options."""
+        shown = self._arrange(options, shuffle)
+
+        def encode(chosen: Any) -> Value:
+            return _indices(chosen, shown)
+
+        value = self._add("choices", prompt, answer, work, mistakes, weight, encode, options=_labels(shown))
+        self.require(value, "no option applies, which a student could not tell from leaving it blank")
+        return [shown[int(index)] for index in value]
+
+    def finish(self, name: str) -> Variant:
+        if not self._parts or self._said:
+            raise ValueError(f"{name} must end by asking something, with q.ask(...)")
+        return Variant(name, self._body, tuple(self._parts), tuple(self.rng.taken))
+
+    def _arrange(self, options: Iterable[Any], shuffle: bool) -> list[Any]:
+        shown = self.rng.shuffled(options) if shuffle else list(options)
+        if not 2 <= len(shown) <= len(LETTERS):
+            raise ValueError(f"a choice needs from 2 to {len(LETTERS)} options")
+        self.require(len(set(_labels(shown))) == len(shown), "two options are the same")
+        return shown
+
+    def _ask_numbers(
+        self, kind: Kind, prompt: str, answer: Any, work: str, mistakes: Mistakes, weight: float, places: int
+    ) -> Any:
+        dims = _flat(answer)[1]
+
+        def encode(numbers: Any) -> Value:
+            entries, shape = _flat(numbers)
+            if shape != dims:
+                raise ValueError(f"a mistake has shape {shape}, but students are told to give shape {dims}")
+            return entries
+
+        value = self._add(kind, prompt, answer, work, mistakes, weight, encode, dims=dims, places=places)
+        cast = int if kind == "count" else float
+        return np.array(value, dtype=cast).reshape(dims) if dims else cast(value[0])
+
+    def _add(
+        self,
+        kind: Kind,
+        prompt: str,
+        answer: Any,
+        work: str,
+        mistakes: Mistakes,
+        weight: float,
+        encode: Callable[[Any], Value],
+        **details: Any,
+    ) -> Value:
+        right = encode(answer)
+        if not right and kind != "choices":
+            raise ValueError("the answer is empty")
+        if not math.isfinite(sum(right)):
+            raise Redraw("an answer is not finite")
+        if kind != "number" and any(x != int(x) for x in right):
+            raise ValueError(f"{answer} is not whole; round it, or ask for it with q.ask")
+        if weight <= 0 or len(self._parts) == len(LETTERS):
+            raise ValueError(f"a question has at most {len(LETTERS)} parts, each with a positive weight")
+        wrong = [(label, encode(value)) for label, value in (mistakes or {}).items() if value is not None]
+        known = tuple(Mistake(*_named(label), value) for label, value in wrong if math.isfinite(sum(value)))
+        lead, self._said = tuple(self._said), []
+        if not self._parts:
+            self._body, lead = lead, ()
+        self._parts.append(
+            Part(kind, _tidy(prompt), right, _tidy(work), known, weight=weight, lead=lead, **details)
+        )
+        return (self._given or {}).get(len(self._parts) - 1, right)
+
+
+def _tidy(text: str) -> str:
+    """Take the source's indentation off a triple-quoted string."""
+    return (cleandoc(text) if "\n " in text else text).strip()
+
+
+def _flat(numbers: Any) -> tuple[Value, tuple[int, ...]]:
+    if isinstance(numbers, float | int):
+        return (float(numbers),), ()
+    array = np.asarray(numbers, dtype=float)
+    if array.ndim > 2:
+        raise ValueError("an answer is a number, a vector or a matrix; ask for one slice of this array")
+    return tuple(array.ravel().tolist()), array.shape
+
+
+def _labels(options: Sequence[Any]) -> tuple[str, ...]:
+    return tuple(map(str, options))
+
+
+def _indices(chosen: Iterable[Any], options: list[Any]) -> Value:
+    try:
+        return tuple(sorted({float(options.index(option)) for option in chosen}))
+    except ValueError:
+        raise ValueError(f"{chosen!r} must be among the options {options!r}") from None
+
+
+@lru_cache(maxsize=4096)
+def _named(label: str) -> tuple[str, str]:
+    """Split "name: Hint."; a bare hint is named after its first words."""
+    if named := re.fullmatch(r"([a-z][a-z0-9_]*): (.+)", label, re.DOTALL):
+        return named[1], named[2]
+    return "_".join(re.findall(r"[a-z]+", re.sub(r"\$.*?\$", "", label.lower()))[:5]) or "mistake", label

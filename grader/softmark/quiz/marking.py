@@ -1,0 +1,121 @@
+"""Mark the typed answers to one variant."""
+
+import warnings
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from ..results import Verdict
+from .arithmetic import Unreadable
+from .questions import Question
+from .reading import echo, read_answer
+from .variant import Mistake, Part, Value, Variant
+
+MAX_CARRIED = 100  # times the right answer; beyond it lies no slip, and the question's code might never end
+
+
+@dataclass(frozen=True)
+class Mark:
+    verdict: Verdict
+    credit: float  # from 0 to 1
+    message: str
+    mistake: Mistake | None = None
+
+
+def mark_variant(
+    variant: Variant, typed: Sequence[str], question: Question | None = None, decimal_comma: bool = False
+) -> list[Mark]:
+    """A mark for each part; those past the end of `typed` are left out. `question` allows follow-through."""
+    marks = []
+    carried: dict[int, Value] = {}  # earlier answers, as the student had them
+    slips: list[Value] = []  # those of them that were not the key's
+    for index, (part, text) in enumerate(zip(variant.parts, map(str.strip, typed))):
+        if not text:
+            marks.append(Mark(Verdict.MISSING, 0, "No answer was given."))
+            continue
+        try:
+            value = read_answer(part, text, decimal_comma)
+        except Unreadable as why:
+            marks.append(Mark(Verdict.UNREADABLE, 0, f"{_quoted(text)} could not be read: {why}."))
+            continue
+        reading = f"Read {_quoted(text)} as `{echo(part, value)}`."
+        right = part.accepts(value)
+        followed = None if right or not carried else _follow(question, variant, carried, index)
+        if right:
+            mark = Mark(Verdict.PASSED, 1, reading)
+        elif followed and followed.accepts(value) and (not slips or _shows_work(part, value, slips)):
+            mark = Mark(Verdict.PASSED, 1, f"{reading} It follows from your earlier answer, so it counts.")
+        else:
+            mistake = part.mistake_behind(value) or (followed.mistake_behind(value) if followed else None)
+            mark = Mark(Verdict.WRONG, _partial_credit(part, value), reading, mistake)
+        marks.append(mark)
+        if mark.verdict is Verdict.PASSED or _worth_carrying(part, value, mark):
+            carried[index] = value
+            if not right and (slips or mark.verdict is Verdict.WRONG):
+                slips.append(value)
+    return marks
+
+
+def replays(question: Question, variant: Variant) -> bool:
+    """Whether today's code still makes the issued answers of the issued draws."""
+    again = _replay(question, variant, {})
+    return again is not None and all(
+        (new.kind, new.dims) == (old.kind, old.dims)
+        and len(new.answer) == len(old.answer)
+        and all(abs(a - b) <= 1e-9 * max(1, abs(b)) for a, b in zip(new.answer, old.answer))
+        for new, old in zip(again.parts, variant.parts)
+    )
+
+
+def _follow(
+    question: Question | None, variant: Variant, carried: Mapping[int, Value], index: int
+) -> Part | None:
+    again = question and _replay(question, variant, carried)
+    if again and again.parts[index].options == variant.parts[index].options:
+        return again.parts[index]
+    return None
+
+
+def _replay(question: Question, variant: Variant, given: Mapping[int, Value]) -> Variant | None:
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            again = question.replay(variant.draws, given)
+    except Exception:  # a wrong answer can lead anywhere, such as to the log of a negative number
+        return None
+    return again if len(again.parts) == len(variant.parts) else None
+
+
+def _worth_carrying(part: Part, value: Value, mark: Mark) -> bool:
+    """A 0 or a 1 would make the later parts trivial, so it is not an attempt to build on."""
+    if part.options:
+        return True
+    if len(value) != len(part.answer) or (part.kind != "number" and any(x != int(x) for x in value)):
+        return False
+    if mark.mistake:
+        return any(value)
+    plausible = max(map(abs, value)) <= MAX_CARRIED * max(1, *map(abs, part.answer))
+    return plausible and any(min(abs(x), abs(abs(x) - 1)) > 2 * part.tolerance for x in value)
+
+
+def _shows_work(part: Part, value: Value, slips: list[Value]) -> bool:
+    """Picking an option, writing 0 or copying an earlier answer takes no method."""
+    trivial = [(0.0,) * len(value), *slips]
+    return not part.options and not any(part.matches(value, other) for other in trivial)
+
+
+def _partial_credit(part: Part, value: Value) -> float:
+    """Filling an array with one number, or ticking every option, earns nothing."""
+    if part.kind == "choices":
+        hits, others = len(set(value) & set(part.answer)), len(part.options) - len(part.answer)
+        return max(0, hits / max(1, len(part.answer)) - (len(value) - hits) / max(1, others))
+    if part.kind != "number" or len(set(value)) == 1:
+        return 0
+    entries = zip(value, zip(*part.accepted))
+    right = [any(part.matches((x,), (key,)) for key in keys) for x, keys in entries if x or keys[0]]
+    return sum(right) / len(right)
+
+
+def _quoted(typed: str) -> str:
+    text = " ".join(typed[:200].replace("`", "'").split())
+    text = "".join(character if character.isprintable() else "?" for character in text)
+    return f"`{text[:80]}{'…' * (len(text) > 80)}`"

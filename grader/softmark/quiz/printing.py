@@ -1,0 +1,92 @@
+"""Write numbers, vectors, matrices and tables into a question's text."""
+
+import math
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from typing import Any
+
+MAX_PLACES = 6
+
+
+def rounded(x: float, places: int) -> float:
+    """Rounded as on paper: halves go away from zero, whatever their binary form."""
+    scale = 10**places
+    return math.copysign(math.floor(abs(x) * scale + 0.5 + 1e-7), x) / scale + 0.0
+
+
+def approx(x: float, places: int = 4) -> str:
+    """`x` rounded, with no trailing zeros. For worked solutions: given numbers use `num`."""
+    text = f"{rounded(x, places):.{places}f}"
+    return text.rstrip("0").rstrip(".") if places else text
+
+
+def num(x: float, places: int | None = None) -> str:
+    """`x` exactly: 0.1 + 0.2 is 0.3 and 2.0 is 2. It refuses 1/3 unless told to how many places."""
+    if places is not None:
+        return approx(x, places)
+    text = f"{x:.6f}".rstrip("0").rstrip(".")
+    if not abs(float(text) - x) <= 1e-11 + 1e-14 * abs(x):
+        raise ValueError(
+            f"{x} has more than {MAX_PLACES} decimal places, so it cannot be printed exactly; "
+            "draw shorter numbers, or print it with frac(x) or, in a worked solution, approx(x)"
+        )
+    return "0" if text == "-0" else text
+
+
+def par(x: float, places: int | None = None) -> str:
+    """A factor or subtrahend: in parentheses if negative."""
+    text = num(x, places)
+    return f"({text})" if text[0] == "-" else text
+
+
+def frac(x: float) -> str:
+    """LaTeX for `x` as a fraction in its lowest terms."""
+    ratio = Fraction(float(x)).limit_denominator(10_000)
+    if abs(ratio - x) > 1e-11:
+        raise ValueError(f"{x} is not a simple fraction; print it with approx(x)")
+    if ratio.denominator == 1:
+        return str(ratio)
+    return rf"{'-' * (ratio < 0)}\frac{{{abs(ratio.numerator)}}}{{{ratio.denominator}}}"
+
+
+def linear(coefficients: Iterable[float], terms: Iterable[str]) -> str:
+    """A sum as people write it: [1, -2, 0, 3] and ["x", "y", "z", ""] give x - 2y + 3."""
+    text = ""
+    for coefficient, term in zip(coefficients, terms, strict=True):
+        size = num(abs(coefficient))
+        if size != "0":
+            sign = (" - " if text else "-") if coefficient < 0 else (" + " if text else "")
+            text += sign + ("" if size == "1" and term else size) + term
+    return text or "0"
+
+
+def vec(entries: Iterable[float], places: int | None = None) -> str:
+    """A point or vector on one line: (1, -2, 0.5)."""
+    return f"({', '.join(num(x, places) for x in entries)})"
+
+
+def mat(rows: Iterable[Any], places: int | None = None) -> str:
+    """LaTeX for a matrix. A flat sequence becomes a column; a string entry is LaTeX."""
+    lines = (
+        " & ".join(x if isinstance(x, str) else num(x, places) for x in (row if _is_row(row) else [row]))
+        for row in rows
+    )
+    return r"\begin{bmatrix}" + r" \\ ".join(lines) + r"\end{bmatrix}"
+
+
+def table(header: Sequence[Any], rows: Iterable[Iterable[Any]], places: int | None = None) -> str:
+    """A Markdown table. A string cell is Markdown; a number is printed exactly."""
+
+    def line(cells: Iterable[Any]) -> str:
+        texts = [
+            x.replace("|", r"\|") if isinstance(x, str) else num(x, places).replace("-", "−") for x in cells
+        ]
+        if len(texts) != len(header):
+            raise ValueError(f"a table row has {len(texts)} cells under {len(header)} headings")
+        return f"| {' | '.join(texts)} |\n"
+
+    return f"\n\n{line(header)}{'|---' * len(header)}|\n{''.join(map(line, rows))}\n"
+
+
+def _is_row(row: Any) -> bool:
+    return isinstance(row, Iterable) and not isinstance(row, str)

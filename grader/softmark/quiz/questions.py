@@ -1,0 +1,118 @@
+"""A question is a function of random draws. Drawing it again and again ends in a fair variant."""
+
+import random
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any, Literal, get_args
+
+from msgspec.structs import replace
+
+from ..errors import SoftmarkError
+from .draft import Draft, Redraw
+from .draws import Draws
+from .printing import rounded
+from .variant import Part, Value, Variant, letter
+
+Difficulty = Literal["easy", "medium", "hard"]
+MAX_DRAWS = 2000
+
+
+@dataclass(frozen=True)
+class Question:
+    name: str
+    topic: str
+    write: Callable[[Draft], Any]
+    difficulty: Difficulty = "medium"
+    conceptual: bool = False  # has no numbers to vary, so it needs fewer variants
+
+    @property
+    def place(self) -> str:
+        code = self.write.__code__
+        return f"{code.co_filename}, line {code.co_firstlineno}"
+
+    def draw(self, seed: int) -> Variant:
+        """The fair variant that belongs to `seed`."""
+        uniform = random.Random(seed).random  # the one stream that Python promises never to change
+        rejected: list[str] = []
+        for _ in range(MAX_DRAWS):
+            try:
+                variant = self._allow_rounding(self._run(Draft(Draws(lambda n: int(uniform() * n)))))
+                for index, part in enumerate(variant.parts):
+                    _require_distinct_mistakes(part, index)
+                return variant
+            except Redraw as why:
+                rejected.append(str(why))
+        raise SoftmarkError(
+            f"{self.place}: {self.name} gave no fair variant in {MAX_DRAWS} draws, most often because "
+            f"{Counter(rejected).most_common(1)[0][0]}. Draw values for which that is rare."
+        )
+
+    def replay(self, draws: tuple[int, ...], given: Mapping[int, Value] | None = None) -> Variant:
+        """Run again on the same draws, going on from the `given` answers to some parts, by index."""
+        recorded = iter(draws)
+        return self._run(Draft(Draws(lambda _: next(recorded)), given or {}))
+
+    def rebuild(self, draws: tuple[int, ...]) -> Variant:
+        """The whole variant that today's code makes of earlier draws."""
+        return self._allow_rounding(self.replay(draws))
+
+    def _run(self, q: Draft) -> Variant:
+        self.write(q)
+        return q.finish(self.name)
+
+    def _allow_rounding(self, variant: Variant) -> Variant:
+        """Also accept what a student gets who goes on from each part as it was asked to be rounded."""
+        parts = list(variant.parts)
+        given: dict[int, Value] = {}
+        latest = variant
+        for index, part in enumerate(variant.parts):
+            reached = latest.parts[index].answer
+            if given and not _same(reached, part.answer):
+                if part.kind != "number":
+                    raise Redraw(f"rounding an earlier part changes the answer to ({letter(index)})")
+                parts[index] = replace(part, also=reached)
+            if part.kind == "number" and index + 1 < len(parts):
+                written = tuple([rounded(x, part.places) for x in reached])
+                if not _same(written, reached):
+                    given[index] = written
+                    latest = self.replay(variant.draws, given)
+        return replace(variant, parts=tuple(parts)) if given else variant
+
+
+def question(
+    write: Callable[[Draft], Any] | None = None,
+    *,
+    topic: str | None = None,
+    difficulty: Difficulty = "medium",
+    conceptual: bool = False,
+) -> Any:
+    """Make a question of a function of `q`. The topic defaults to the name of its file."""
+    if difficulty not in get_args(Difficulty):
+        raise ValueError(f"difficulty must be one of {get_args(Difficulty)}")
+    if write is not None and not callable(write):
+        raise TypeError(f"name the topic, as in @question(topic={write!r})")
+
+    def make(write: Callable[[Draft], Any]) -> Question:
+        home = write.__module__.rpartition(".")[2]
+        return Question(write.__name__, topic or home, write, difficulty, conceptual)
+
+    return make(write) if write else make
+
+
+def _same(one: Value, other: Value) -> bool:
+    return len(one) == len(other) and all(abs(a - b) <= 1e-10 for a, b in zip(one, other))
+
+
+def _require_distinct_mistakes(part: Part, index: int) -> None:
+    """Choices and counts are exempt: with few possible answers, redrawing would make one always right."""
+    if part.kind != "number":
+        return
+    for mistake in part.mistakes:
+        for right in part.accepted:
+            if part.matches(mistake.value, right, tolerances=2):
+                raise Redraw(f"in ({letter(index)}) the mistake {mistake.name!r} gives the right answer")
+    for one, other in combinations(part.mistakes, 2):
+        if part.matches(one.value, other.value, tolerances=2):
+            raise Redraw(f"in ({letter(index)}) the mistakes {one.name!r} and {other.name!r} give one answer")

@@ -1,0 +1,136 @@
+"""Read what a student typed, as they meant it, or say why that cannot be done."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterator
+
+from .arithmetic import Unreadable, evaluate
+from .variant import LETTERS, Part, Value
+
+MAX_LENGTH = 2000
+_PLAIN = re.compile(r"-?[0-9]{1,15}(\.[0-9]{1,2}|\.[0-9]{4,20})?|-?0\.[0-9]{3}")
+_SIGNS = str.maketrans(
+    {"−": "-", "–": "-", "—": "-", "‐": "-", "×": "*", "·": "*", "⋅": "*", "∗": "*", "÷": "/", "⁄": "/"}
+    | {"√": " sqrt ", "π": "pi", "≈": "=", "’": "'", "\u200b": "", "\ufeff": "", "$": ""}
+)
+_MONTH = r"\b(jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\b"
+_DATE = re.compile(rf"\d{{4}}-\d\d?-\d\d?\b.*|\d\d?([-/.])\d\d?\1\d{{2,4}}\b.*|(?=.*\d).*{_MONTH}.*")
+_GROUPED = r"[1-9]\d{0,2}(?:%s\d{3})+"
+
+
+def read_answer(part: Part, typed: str, decimal_comma: bool = False) -> Value:
+    """Raises `Unreadable`. `decimal_comma` settles 1,024, where the sheet is known to be written so."""
+    if len(typed) > MAX_LENGTH:
+        raise Unreadable(f"it is longer than {MAX_LENGTH} characters")
+    if part.options:
+        return _read_options(part, typed)
+    if not part.dims and _PLAIN.fullmatch(typed):
+        return (float(typed),)
+    text = _normalise(typed)
+    if part.kind == "shape":
+        return _read_shape(text)
+    if part.dims:
+        return _read_array(part, text, decimal_comma)
+    unit = re.fullmatch(r"(.*[\d)])\s+([a-z]{3,})", text)
+    if unit and unit[2].removesuffix("s") in part.prompt.lower():
+        text = unit[1]
+    return (_read_number(text.removeprefix("[").removesuffix("]"), part.kind == "count", decimal_comma),)
+
+
+def echo(part: Part, value: Value) -> str:
+    """A reading, written back with more places than are marked."""
+    return part.written(value, places=part.places + 3)
+
+
+def _normalise(typed: str) -> str:
+    text = re.sub("[⁻⁰¹²³⁴-⁹]+", r"^\g<0>", re.sub("[¼-¾⅐-⅞]", r" \g<0>", typed))
+    text = unicodedata.normalize("NFKC", text).translate(_SIGNS).lower().replace("**", "^")
+    text = re.sub(r"\b(np|math)\.", "", text.replace("log_", "log"))
+    return text.rpartition("=")[2].strip().lstrip("'").removesuffix(".").strip()
+
+
+def _read_number(text: str, whole: bool, decimal_comma: bool) -> float:
+    text = text.strip()
+    if _DATE.fullmatch(text):
+        raise Unreadable("it looks like a date, which is what a spreadsheet makes of a fraction such as 1/2")
+    if mixed := re.fullmatch(r"(-?)(\d+) +(\d{1,2}/\d+)", text):
+        text = f"{mixed[1]}({mixed[2]}+{mixed[3]})"
+    text = re.sub(rf"(?<![\d.,]){_GROUPED % '[ _]'}(?!\d)", lambda n: re.sub("[ _]", "", n[0]), text)
+    text = re.sub(r"(?<=\d)'(?=\d{3})", "", text)
+    text = re.sub(r"(?<=[\d)]) ?x ?(?=[\d(])", "*", text)
+    return evaluate(re.sub(r"[\d.,]*\d", lambda n: _with_point(n[0], whole, decimal_comma), text))
+
+
+def _with_point(digits: str, whole: bool, decimal_comma: bool) -> str:
+    """One number, with its thousands separators dropped and a point for its decimal mark."""
+    if re.fullmatch(_GROUPED % "," + r"(\.\d+)?", digits):
+        if whole or digits.count(",") > 1 or "." in digits:
+            return digits.replace(",", "")
+        if not decimal_comma:
+            one, other = digits.replace(",", ""), digits.replace(",", ".")
+            raise Unreadable(f"the comma is ambiguous: {digits} could mean {one} or {other}")
+    elif re.fullmatch(_GROUPED % r"\." + r"(,\d+)?", digits):
+        if "," in digits or digits.count(".") > 1:
+            return digits.replace(".", "").replace(",", ".")
+        if whole and not digits.endswith("000"):
+            raise Unreadable(f"the point is ambiguous: {digits} could mean {digits.replace('.', '')}")
+    return digits.replace(",", ".")
+
+
+def _read_shape(text: str) -> Value:
+    sizes = re.split(r"\s*(?:[x*,;]|by)\s*|\s+", text.strip("()[], "))
+    if not all(re.fullmatch(r"[0-9]{1,15}", size) for size in sizes):
+        raise Unreadable("a shape is whole numbers with x between them")
+    return tuple(map(float, sizes))
+
+
+def _read_array(part: Part, text: str, decimal_comma: bool) -> Value:
+    text = re.sub(r"^array\((.*)\)$", r"\1", text, flags=re.DOTALL)
+    if len(part.dims) == 1:
+        text = re.sub(r"(?<=[\])])\s*(\^?t|')$", "", text)
+    text = re.sub(r"[\[\]{}<>]", ";", _square_brackets(text))
+    rows = [row for line in re.split(r"[;\n]", text) if (row := line.strip(", \t\r"))]
+    for cells in _splittings(rows):
+        laid_out = len(part.dims) == 1 or len(cells) == 1 or {len(row) for row in cells} == {part.dims[1]}
+        if laid_out and sum(map(len, cells)) == math.prod(part.dims):
+            return tuple(_read_number(x, part.kind == "count", decimal_comma) for row in cells for x in row)
+    size = f"{part.dims[0]} rows of {part.dims[1]}" if len(part.dims) == 2 else part.dims[0]
+    raise Unreadable(f"it is not {size} numbers")
+
+
+def _square_brackets(text: str) -> str:
+    """Turn the parentheses that enclose a list into brackets, and leave those that group arithmetic."""
+    characters, opened = list(text), []
+    for index, character in enumerate(text):
+        if character == "(":
+            opened.append(index)
+        elif character == ")" and opened:
+            start = opened.pop()
+            is_call = text[:start][-1:].isalnum()
+            if not is_call and re.search(r"[,;]|[\d)]\s+-?[\d.(]", text[start:index]):
+                characters[start], characters[index] = "[]"
+    return "".join(characters)
+
+
+def _splittings(rows: list[str]) -> Iterator[list[list[str]]]:
+    """Commas may part the entries or be decimal marks. The size that was asked for tells which."""
+    for separator in (r"\s*,\s*", r",\s+", r",?\s+", r"[,\s]+", "\n"):
+        if separator != r"\s*,\s*" or not any(re.search(r"\d,\d+,?\s+-?\d", row) for row in rows):
+            yield [re.split(separator, row) for row in rows]
+
+
+def _read_options(part: Part, typed: str) -> Value:
+    text = unicodedata.normalize("NFKC", typed).strip().rstrip(".").upper()
+    letters = LETTERS[: len(part.options)]
+    spelt = [option.strip("$.").upper() for option in part.options]
+    chosen = re.sub(r"\bAND\b|[\s,;&+/.()\[\]]", "", text)
+    if text in spelt and not (len(text) == 1 and text in letters):
+        return (float(spelt.index(text)),)
+    if text == "NONE" and part.kind == "choices":
+        return ()
+    if not chosen or not set(chosen) <= set(letters):
+        raise Unreadable(f"it is not among the letters A to {letters[-1]}")
+    if part.kind == "choice" and len(set(chosen)) > 1:
+        raise Unreadable("it names several options, where one was asked for")
+    return tuple(sorted({float(letters.index(letter)) for letter in chosen}))

@@ -1,0 +1,124 @@
+"""One instance of a question, as plain data: Markdown, figures and parts with their answers."""
+
+import math
+from typing import Literal
+
+from msgspec import Struct
+
+from .printing import approx
+
+Kind = Literal["number", "count", "shape", "choice", "choices"]
+# Every answer is a flat tuple: a number, an array's entries row by row, a shape, or options' indices.
+Value = tuple[float, ...]
+LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
+
+class Figure(Struct, frozen=True):
+    svg: str
+    alt: str
+
+
+Block = str | Figure  # Markdown, or a picture
+
+
+class Mistake(Struct, frozen=True):
+    name: str
+    hint: str  # Markdown
+    value: Value
+
+
+class Part(Struct, frozen=True, omit_defaults=True):
+    kind: Kind
+    prompt: str
+    answer: Value
+    work: str = ""  # the worked solution
+    mistakes: tuple[Mistake, ...] = ()
+    dims: tuple[int, ...] = ()  # of a number or count: (), (length,) or (rows, columns)
+    places: int = 0
+    options: tuple[str, ...] = ()
+    weight: float = 1.0  # its share of the question's points
+    lead: tuple[Block, ...] = ()  # said between the previous part and this one
+    also: Value | None = None  # equally right: what follows from earlier parts rounded as asked
+
+    @property
+    def tolerance(self) -> float:
+        """Half a unit in the last place asked for. Everything but a number is exact."""
+        return 0.5 * 10.0**-self.places if self.kind == "number" else 0.0
+
+    @property
+    def accepted(self) -> tuple[Value, ...]:
+        return (self.answer,) if self.also is None else (self.answer, self.also)
+
+    def matches(self, value: Value, target: Value, tolerances: int = 1) -> bool:
+        reach = self.tolerance * tolerances * (1 + 1e-6)
+        if len(value) == len(target) == 1:
+            return abs(value[0] - target[0]) <= reach
+        return len(value) == len(target) and all(abs(a - b) <= reach for a, b in zip(value, target))
+
+    def accepts(self, value: Value) -> bool:
+        return any(self.matches(value, right) for right in self.accepted)
+
+    def mistake_behind(self, value: Value) -> Mistake | None:
+        """The known mistake that gives `value`, if only one does."""
+        found = [mistake for mistake in self.mistakes if self.matches(value, mistake.value)]
+        return found[0] if len(found) == 1 else None
+
+    @property
+    def key(self) -> str:
+        """The answer as a student would type it."""
+        return self.written(self.answer)
+
+    def written(self, value: Value, places: int | None = None) -> str:
+        if self.kind in ("choice", "choices"):
+            return ", ".join(LETTERS[int(index)] for index in value) or "none"
+        entries = [approx(entry, self.places if places is None else places) for entry in value]
+        if self.kind == "shape":
+            return "x".join(entries)
+        if len(self.dims) == 2:
+            width = self.dims[1]
+            entries = [f"[{', '.join(entries[at : at + width])}]" for at in range(0, len(entries), width)]
+        return f"[{', '.join(entries)}]" if self.dims else entries[0]
+
+    @property
+    def precision(self) -> str:
+        """What is wanted, and how closely it is marked."""
+        if self.kind == "choice":
+            return "Choose one"
+        if self.kind == "choices":
+            return "Choose all that apply"
+        if self.kind == "shape":
+            return "A shape, exactly"
+        noun = "whole number" if self.kind == "count" else "number"
+        closely = f"to {self.places} decimal place{'s' * (self.places != 1)}"
+        if not self.places:
+            closely = "exactly" if self.kind == "count" else "to the nearest integer"
+        if len(self.dims) == 2:
+            return f"A {self.dims[0]}×{self.dims[1]} matrix of {noun}s, {closely}"
+        return f"{self.dims[0]} {noun}s, {closely}" if math.prod(self.dims) > 1 else f"A {noun}, {closely}"
+
+    @property
+    def instruction(self) -> str:
+        """The precision, and how to type anything that is more than one number."""
+        layout = ("", ", as [a, b, …]", ", row by row, as [a b; c d]")[len(self.dims)]
+        return f"{self.precision}{', with x between the sizes' if self.kind == 'shape' else layout}."
+
+
+class Variant(Struct, frozen=True):
+    question: str
+    body: tuple[Block, ...]
+    parts: tuple[Part, ...]
+    draws: tuple[int, ...]  # every random choice, in order, so that the question can be run again
+
+    @property
+    def text(self) -> str:
+        return as_markdown(self.body)
+
+
+def as_markdown(blocks: tuple[Block, ...]) -> str:
+    """The blocks as one text, with each figure's description in its place."""
+    return "\n\n".join(block if isinstance(block, str) else f"(Figure: {block.alt})" for block in blocks)
+
+
+def letter(index: int) -> str:
+    """The label of a question's part."""
+    return LETTERS[index].lower()
