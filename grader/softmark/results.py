@@ -65,6 +65,7 @@ class Report:
     items: tuple[Item, ...]
     isolation: str | None = None  # "landlock", "chroot" or "none"; None for a quiz, where no code runs
     problem: str | None = None  # why the submission as a whole could not be read
+    grader_error: str | None = None  # for staff only: why grading itself failed
 
     @property
     def score(self) -> float | None:

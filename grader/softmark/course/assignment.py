@@ -1,8 +1,10 @@
 """An assignment: which exercises, for how many points, under which limits."""
 
 import hashlib
+import re
 from dataclasses import dataclass
 from functools import cached_property
+from importlib.util import find_spec
 from pathlib import Path
 
 from ..errors import SoftmarkError, did_you_mean
@@ -39,15 +41,14 @@ class Assignment:
         found: dict[str, Exercise] = {}
         for entry in self.settings.exercises:
             name = entry.rpartition(".")[2]
-            key = self.root / "solutions" / self.topics[name] / "key.py"
+            key = self.key_of(name)
             if name in found:
                 raise self._error(entry, f"two exercises are named {name!r}. Keep one.")
             if not key.is_file():
                 raise self._error(
                     entry, f"{name!r} needs a key. Write {key}, or name its topic: `topic.{name}`."
                 )
-            module = import_from(self.root, f"solutions.{self.topics[name]}.key")
-            keyed = {value.name: value for value in vars(module).values() if isinstance(value, Exercise)}
+            keyed = self.keyed(self.topics[name])
             if name not in keyed:
                 fix = did_you_mean(name, keyed) or " Add it there."
                 raise self._error(entry, f"{key} has no Exercise for {name!r}.{fix}")
@@ -62,9 +63,13 @@ class Assignment:
 
     @cached_property
     def test_files(self) -> list[Path]:
-        """The hidden pytest files of every topic that the assignment draws on."""
-        folders = (self.root / "solutions" / topic for topic in self._all_topics)
-        return [file for folder in folders for file in sorted(folder.glob("test_*.py"))]
+        """The assignment's own hidden pytest files, and those of other topics that name its exercises."""
+        files = set((self.root / "solutions" / self.name).glob("test_*.py"))
+        for name, topic in self.topics.items():
+            for file in (self.root / "solutions" / topic).glob("test_*.py"):
+                if re.search(rf"['\"]{re.escape(name)}['\"]", file.read_text("utf-8", "replace")):
+                    files.add(file)
+        return sorted(files)
 
     @cached_property
     def version(self) -> str:
@@ -77,6 +82,21 @@ class Assignment:
         for text in [*self.helpers.values(), *(file.read_text("utf-8", "replace") for file in files)]:
             digest.update(text.encode())
         return digest.hexdigest()[:12]
+
+    def keyed(self, topic: str) -> dict[str, Exercise]:
+        """Every exercise in a topic's key, whether or not this assignment sets it."""
+        module = import_from(self.root, f"solutions.{topic}.key")
+        return {value.name: value for value in vars(module).values() if isinstance(value, Exercise)}
+
+    def check_packages(self) -> None:
+        for package in self.settings.packages:
+            if not package.isidentifier() or not find_spec(package):
+                raise self._error(
+                    package, f"no package {package!r} can be imported here. Install it, or remove it."
+                )
+
+    def key_of(self, exercise: str) -> Path:
+        return self.root / "solutions" / self.topics[exercise] / "key.py"
 
     def solution_of(self, topic: str) -> Path:
         return self.root / "solutions" / topic / "solution.py"

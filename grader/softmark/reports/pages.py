@@ -8,6 +8,8 @@ from typing import Any
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
+from .text import points
+
 
 def render(template: str, **context: Any) -> str:
     return environment().get_template(template).render(context)
@@ -25,10 +27,6 @@ def environment() -> Environment:
     )
     templates.filters.update(points=points, prose=_prose, markdown=_markdown)
     return templates
-
-
-def points(score: float | None) -> str:
-    return "–" if score is None else f"{round(score, 2):g}"
 
 
 def _prose(text: str) -> Markup:

@@ -1,0 +1,103 @@
+"""`softmark init`, `list`, `build`, `verify` and `release`."""
+
+import json
+import sys
+import textwrap
+from pathlib import Path
+
+import click
+
+from .base import FILE, course_option, main, open_course
+
+
+@main.command()
+@click.argument("folder", type=FILE, metavar="DIR")
+@click.option("--empty", is_flag=True, help="Start with no assignments and no questions.")
+def init(folder: Path, empty: bool) -> None:
+    """Copy the bundled course, or start a minimal one."""
+    from ..api.authoring import init
+
+    course = init(folder, empty=empty)
+    click.echo(
+        f"Made a course in {folder}. Its secret is {course.state / 'secret'}: back it up and keep it private."
+    )
+    if not empty:
+        click.echo(
+            "Anyone who has softmark has the bundled course's solutions. Give students only the kits from "
+            "`softmark release`, never this folder or the softmark package."
+        )
+
+
+@main.command("list")
+@click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+@course_option
+def list_contents(as_json: bool) -> None:
+    """Show the assignments, quizzes and questions."""
+    from ..api.authoring import contents
+
+    found = contents(open_course())
+    if as_json:
+        click.echo(json.dumps(found, indent=2))
+        return
+    assignments, questions = found["assignments"], found["questions"]
+    click.secho("Assignments", bold=True)
+    for entry in assignments:
+        click.echo(f"  {entry['name']}: {entry['title']} ({entry['mistakes']} known mistakes)")
+        _names(entry["exercises"])
+    click.secho("Quizzes", bold=True)
+    _names(found["quizzes"])
+    click.secho(f"Questions ({len(questions)})", bold=True)
+    for topic in dict.fromkeys(question["topic"] for question in questions):
+        click.echo(f"  {topic}")
+        _names([question["name"] for question in questions if question["topic"] == topic])
+
+
+def _names(names: list[str]) -> None:
+    click.echo(textwrap.indent(textwrap.fill(", ".join(names) or "(none)", 94), " " * 6))
+
+
+@main.command()
+@click.argument("names", nargs=-1, metavar="[ASSIGNMENT]...")
+@course_option
+def build(names: tuple[str, ...]) -> None:
+    """Regenerate the stubs from the reference."""
+    from ..api.authoring import build
+
+    written = build(open_course(), names)
+    click.echo("\n".join(f"Wrote {path}" for path in written) or "Every stub is fresh.")
+
+
+@main.command()
+@click.argument("names", nargs=-1, metavar="[NAME]...")
+@click.option("--seeds", type=click.IntRange(0), default=10, show_default=True, help="Draws to try of each.")
+@course_option
+def verify(names: tuple[str, ...], seeds: int) -> None:
+    """Prove the course sound.
+
+    Right answers must pass, and stubs, constants and known mistakes must fail. A NAME is an assignment,
+    a quiz, a question or a topic.
+    """
+    from ..api.verifying import verify
+
+    failures = 0
+    for result in verify(open_course(), names, seeds=seeds):
+        status = click.style("FAILED", fg="red") if result.failures else click.style("ok    ", fg="green")
+        click.echo(f"{status} {result.subject}" + (f" ({result.note})" if result.note else ""))
+        for failure in result.failures:
+            click.echo(f"    {failure}")
+        failures += len(result.failures)
+    click.echo(f"{failures} problem{'s' * (failures != 1)} found." if failures else "No problems found.")
+    sys.exit(bool(failures))
+
+
+@main.command()
+@click.argument("assignment")
+@click.option("--out", required=True, type=FILE, metavar="DIR|FILE.zip", help="Where to write the kit.")
+@click.option("--solutions", is_flag=True, help="Put the worked solution in place of the stub.")
+@course_option
+def release(assignment: str, out: Path, solutions: bool) -> None:
+    """Make the kit that students get: handout, stub and check.py."""
+    from ..api.authoring import release
+
+    release(open_course(), assignment, out, solutions=solutions)
+    click.echo(f"Wrote {out}" + (", which holds the worked solution." if solutions else "."))

@@ -1,0 +1,29 @@
+"""`softmark demo`."""
+
+from pathlib import Path
+
+import click
+
+from .base import FILE, main
+from .grade import progress_bar
+
+
+@main.command()
+@click.option(
+    "--out", type=FILE, default="softmark-demo", show_default=True, metavar="DIR", help="For the pages."
+)
+def demo(out: Path) -> None:
+    """Grade a made-up class and its quiz. Works from anywhere."""
+    from ..api.demo import demo
+    from ..reports.terminal import print_reports
+
+    with progress_bar("Grading") as progress:
+        result = demo(out, progress=progress)
+    click.secho("The `tour` assignment", bold=True)
+    print_reports(result.code)
+    if result.code[0].isolation == "none":
+        click.echo("This machine has no sandbox, so the samples ran without one. `grade` would refuse to.")
+    click.secho("\nThe `tour` quiz", bold=True)
+    print_reports(result.quiz)
+    click.echo(f"\nOpen {(out / 'index.html').resolve()} and click a student.")
+    click.echo(f"The quiz is in {(out / 'quiz').resolve()}.")

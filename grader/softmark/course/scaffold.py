@@ -1,0 +1,43 @@
+"""Start a new course folder."""
+
+import shutil
+from pathlib import Path
+
+from ..errors import SoftmarkError
+from .code import PACKAGES
+from .folder import Course, bundled_course
+from .secret import create_secret, fingerprint
+
+_MINIMAL = """\
+title: My course
+timezone: UTC
+assignments: []  # folders under assignments/, in order
+"""
+
+
+def create_course(folder: Path, empty: bool) -> Course:
+    """Copy the bundled course, or lay out an empty one, and give it a secret of its own."""
+    taken = [name for name in ("course.yaml", ".softmark", *PACKAGES) if (folder / name).exists()]
+    if taken:
+        raise SoftmarkError(
+            f"{folder / taken[0]} already exists. Choose a new folder, so that nothing is lost."
+        )
+    source = bundled_course()
+    folder.mkdir(parents=True, exist_ok=True)
+    if empty:
+        for name in ("reference", "assignments", "solutions", "quizzes/questions"):
+            (folder / name).mkdir(parents=True)
+    else:
+        for name in (*PACKAGES, "examples"):
+            skip = shutil.ignore_patterns("__pycache__")
+            shutil.copytree(
+                source / name, folder / name, ignore=skip, copy_function=shutil.copyfile, dirs_exist_ok=True
+            )
+    settings = _MINIMAL if empty else (source / "course.yaml").read_text(encoding="utf-8")
+    file = folder / "course.yaml"
+    file.write_text(settings, encoding="utf-8")
+    secret = create_secret(Course(folder).state / "secret")
+    file.write_text(f'{settings}secret_fingerprint: "{fingerprint(secret)}"\n', encoding="utf-8")
+    with (folder / ".gitignore").open("a", encoding="utf-8") as ignored:
+        ignored.write("\n.softmark/\n__pycache__/\n")
+    return Course(folder)

@@ -1,0 +1,151 @@
+"""Grade many submissions: one judge and one sandbox in each process of an executor."""
+
+import multiprocessing
+import os
+import signal
+import sys
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, ProcessPoolExecutor, wait
+from dataclasses import dataclass, field
+from functools import partial
+from multiprocessing.util import Finalize
+from pathlib import Path
+from threading import Thread
+
+from ..course import Course
+from ..results import Report
+from ..submission.files import Submission
+from .judge import Judge, open_launcher
+from .tasks import Key, prepare_key
+
+Graded = tuple[Submission, Report]
+
+CHUNK = 8  # submissions per task: fewer messages, at the price of a less even finish
+CHUNK_BYTES = 4 << 20
+
+
+@dataclass(frozen=True)
+class Job:
+    """All that another process needs in order to become the judge."""
+
+    root: Path
+    assignment: str
+    version: str
+    secret: str = field(repr=False)
+    sandbox: bool
+
+
+_keys: dict[Job, Key] = {}  # a forked process inherits these, so expected values are computed once
+_judges: dict[Job, Judge] = {}
+
+
+def grade_chunk(job: Job, submissions: list[Submission]) -> list[Report]:
+    """Runs in an executor's process, which keeps its judge for the next chunk."""
+    reports = []
+    for submission in submissions:
+        if job not in _judges:
+            key = _keys.get(job) or prepare_key(Course(job.root).assignment(job.assignment), job.secret)
+            launcher = open_launcher(key.assignment, job.sandbox)
+            Finalize(launcher, launcher.close, exitpriority=0)
+            _judges[job] = Judge(key, launcher)
+        reports.append(_judges[job].grade(submission))
+        if reports[-1].grader_error:  # the sandbox may be what broke
+            _judges.pop(job).setting.launcher.close()
+    return reports
+
+
+def grade_all(
+    key: Key, submissions: Iterable[Submission], count: int, sandbox: bool, jobs: int | None
+) -> Iterator[Graded]:
+    """Each submission with its report, as they finish. Only a few are in memory at once."""
+    jobs = min(jobs or available_cores(), count)
+    assignment = key.assignment
+    job = Job(assignment.root, assignment.name, assignment.version, key.stream, sandbox)
+    _keys[job] = key
+    try:
+        if jobs <= 1:
+            for submission in submissions:
+                yield submission, grade_chunk(job, [submission])[0]
+        else:
+            chunks = _chunks(submissions, min(CHUNK, 1 + count // (8 * jobs)))
+            yield from run_chunks(partial(process_pool, jobs), partial(grade_chunk, job), chunks, jobs, key)
+    finally:
+        del _keys[job]
+        if job in _judges:
+            _judges.pop(job).setting.launcher.close()
+
+
+def run_chunks(
+    open_executor: Callable[[], Executor],
+    grade: Callable[[list[Submission]], list[Report]],
+    chunks: Iterator[list[Submission]],
+    width: int,
+    key: Key,
+) -> Iterator[Graded]:
+    """If a process dies, what it may have held is graded again one by one, so that only a culprit fails."""
+    while suspects := (yield from _until_broken(open_executor(), grade, chunks, 2 * width)):
+        for submission in suspects:
+            if (yield from _until_broken(open_executor(), grade, iter([[submission]]), 1)):
+                yield (
+                    submission,
+                    key.failed(submission.student, None, RuntimeError("the judge's process died")),
+                )
+
+
+def _until_broken(
+    executor: Executor,
+    grade: Callable[[list[Submission]], list[Report]],
+    chunks: Iterator[list[Submission]],
+    window: int,
+) -> Generator[Graded, None, list[Submission]]:
+    pending: dict[Future[list[Report]], list[Submission]] = {}
+    chunk: list[Submission] = []
+    try:
+        while True:
+            while len(pending) < window and (chunk := next(chunks, [])):
+                pending[executor.submit(grade, chunk)] = chunk
+                chunk = []
+            if not pending:
+                return []
+            for future in wait(pending, return_when=FIRST_COMPLETED).done:
+                reports = future.result()
+                yield from zip(pending.pop(future), reports)
+    except BrokenExecutor:
+        return [submission for lost in (*pending.values(), chunk) for submission in lost]
+    finally:
+        for future in pending:
+            future.cancel()
+        executor.shutdown()
+
+
+def _chunks(submissions: Iterable[Submission], size: int) -> Iterator[list[Submission]]:
+    chunk, weight = [], 0
+    for submission in submissions:
+        chunk.append(submission)
+        weight += sum(map(len, submission.files.values()))
+        if len(chunk) == size or weight > CHUNK_BYTES:
+            yield chunk
+            chunk, weight = [], 0
+    if chunk:
+        yield chunk
+
+
+def available_cores() -> int:
+    return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
+
+
+def process_pool(jobs: int) -> ProcessPoolExecutor:
+    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
+    return ProcessPoolExecutor(jobs, context, initializer=_follow_parent)
+
+
+def _follow_parent() -> None:
+    """Leave Ctrl-C to the parent, and end when it does, even if it is killed."""
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    Thread(target=watch, daemon=True).start()

@@ -1,0 +1,113 @@
+"""Calls, their right answers, and what came of them."""
+
+import copy
+import io
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from types import ModuleType
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..values import TooLarge, decode, encode
+
+Function = Callable[..., Any]
+
+
+@dataclass(frozen=True)
+class Contract:
+    """What is public about an exercise: how it is called and how answers are compared."""
+
+    name: str
+    parameters: Sequence[str]
+    argument_names: Sequence[str]  # the driver's, if there is one
+    forbid: Sequence[str]
+    uses: Sequence[str]
+    rtol: float
+    atol: float
+    judged_by: Function | None
+    driver: Function | None
+
+
+@dataclass(frozen=True)
+class Case:
+    group: str
+    arguments: tuple[Any, ...]
+    answer: bytes  # encoded
+
+    @cached_property
+    def expected(self) -> Any:
+        return decode(self.answer)
+
+    @cached_property
+    def request(self) -> bytes:
+        return encode(self.arguments, describe_helper)
+
+
+class Outcome(NamedTuple):
+    kind: str  # "returned", or the verdict that it earns
+    value: bytes = b""  # encoded
+    changed: Sequence[int] = ()  # the arguments that the call altered
+    error: str = ""  # the exception's type
+    detail: str = ""  # the exception explained, or numpy's warnings
+
+
+def attempt(
+    function: Function, arguments: Sequence[Any], explain: Callable[[BaseException], str] | None = None
+) -> Outcome:
+    """Make one call, which may alter `arguments`. Details are gathered only with `explain`."""
+    before = [state_of(argument) for argument in arguments]
+    try:
+        if explain:
+            with np.errstate(all="log", under="ignore", call=(warnings := io.StringIO())):
+                result = function(*arguments)
+        else:
+            result = function(*arguments)
+        changed = [i for i, state in enumerate(before) if state and state != state_of(arguments[i])]
+        return Outcome("returned", encode(result), changed, "", warnings.getvalue()[:1000] if explain else "")
+    except BaseException as error:
+        return failure(error, explain)
+
+
+def attempt_copy(function: Function, case: Case, contract: Contract) -> Outcome:
+    """Run the course's own code, such as a known mistake, on a case."""
+    with np.errstate(all="ignore"):
+        return attempt(driven(function, contract.driver), copy.deepcopy(case.arguments))
+
+
+def failure(error: BaseException, explain: Callable[[BaseException], str] | None) -> Outcome:
+    kind = "over_limit" if isinstance(error, (MemoryError, TooLarge)) else "raised"
+    detail = explain(error) if explain and not isinstance(error, TooLarge) else ""
+    return Outcome(kind, b"", (), type(error).__name__, detail)
+
+
+def driven(function: Function, driver: Function | None) -> Function:
+    return partial(driver, function) if driver else function
+
+
+def state_of(argument: Any) -> object:
+    """Something that differs once a mutable argument has been changed."""
+    if isinstance(argument, np.ndarray):
+        return argument.shape, argument.tobytes()
+    return encode(argument) if isinstance(argument, (list, tuple, dict)) else None
+
+
+def describe_helper(value: Any) -> list[Any]:
+    """A function travels as its name, so it must be one that the worker and the kit have too."""
+    if isinstance(value, partial):
+        return ["partial", value.func, value.args, value.keywords]
+    module = getattr(value, "__module__", "").rpartition(".")[2]
+    if not module.endswith("_helpers") or not getattr(value, "__qualname__", "").isidentifier():
+        raise TypeError(
+            f"{value!r} is neither plain data nor a top-level function of "
+            "assignments/<topic>/<topic>_helpers.py, so it cannot be sent to a student's code"
+        )
+    return ["helper", module, value.__name__]
+
+
+def revive_helper(modules: Callable[[str], ModuleType], description: list[Any]) -> Any:
+    kind, *parts = description
+    if kind == "partial":
+        return partial(parts[0], *parts[1], **parts[2])
+    return getattr(modules(parts[0]), parts[1])

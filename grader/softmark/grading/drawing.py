@@ -1,0 +1,153 @@
+"""Draw an exercise's cases and work out their answers with the reference."""
+
+import copy
+import inspect
+import math
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..course import Exercise
+from ..course.code import blamed
+from ..course.exercise import CaseGroup
+from ..course.secret import derive_seed
+from ..errors import SoftmarkError
+from ..values import Opaque, encode
+from .cases import Case, Contract, attempt_copy, describe_helper, driven
+from .compare import Tolerance, differences
+from .diagnosis import KnownMistake, Practice
+
+# Hidden cases are drawn with the course's secret as the stream. These two need no secret.
+PUBLIC, PRACTICE = "public", "practice"
+# The size and the decimals of each try at a case with round numbers, in order of preference.
+_ROUND_TRIES = [(1, 0), (1, 0), (1, 0), (1, 1), (2, 0), (2, 0), (2, 1), (3, 0), (3, 1), (4, 1), (4, 2)]
+
+
+class Drawer:
+    def __init__(self, exercise: Exercise, root: Path) -> None:
+        self.exercise, self._root = exercise, root
+        with blamed(root, f"reading the exercise {exercise.name}"):
+            self.contract = _contract(exercise)
+
+    def cases(self, stream: str, rounds: int = 1) -> list[Case]:
+        cases = []
+        for group in self.exercise.groups:
+            rng = np.random.default_rng(derive_seed(stream, self.exercise.name, group.name))
+            with blamed(self._root, f"drawing the cases {group.name!r} of {self.exercise.name}"):
+                sizes = (size for size in range(1, group.count + 1) for _ in range(rounds))
+                cases += [self._case(group, rng, size) for size in sizes]
+        return cases
+
+    def practice(self, stream: str) -> Practice:
+        cases = self.cases(stream, rounds=2)
+        mistakes = [
+            KnownMistake(
+                known.name, known.hint, [attempt_copy(known.function, c, self.contract) for c in cases]
+            )
+            for known in self.exercise.mistakes
+        ]
+        groups = {group.name: group for group in self.exercise.groups}
+        return Practice(cases, mistakes, cache(lambda name: list(self._round_cases(groups[name], stream))))
+
+    def _case(self, group: CaseGroup, rng: np.random.Generator, size: int) -> Case:
+        drawn = group.draw(rng, size)
+        arguments = drawn if isinstance(drawn, tuple) else (drawn,)
+        with np.errstate(all="ignore"):
+            answer = driven(self.exercise.reference, self.exercise.driver)(*copy.deepcopy(arguments))
+        case = Case(group.name, arguments, encode(answer))
+        try:
+            _ = case.request
+            _check_answer(case.expected)
+        except (TypeError, ValueError) as error:
+            code = group.draw.__code__
+            raise SoftmarkError(
+                f"{code.co_filename}, line {code.co_firstlineno}: in the cases {group.name!r} of "
+                f"{self.exercise.name}, {error}. Change the cases or the reference."
+            ) from None
+        return case
+
+    def _round_cases(self, group: CaseGroup, stream: str) -> Iterator[Case]:
+        """Rounding the draws, not the arguments, keeps whatever the generator builds (such as sums of 1).
+
+        It does invite ties and singular systems, so a case is kept only if a nudge leaves its answer alone.
+        """
+        steady = Tolerance(1e-4, 1e-5)
+        for number, (size, decimals) in enumerate(_ROUND_TRIES):
+            seed = derive_seed(stream, self.exercise.name, group.name, "round", number)
+            try:
+                with np.errstate(all="ignore"):
+                    case, *nudged = (
+                        self._case(group, _Rounding(seed, decimals, nudge), min(size, group.count))
+                        for nudge in (0.0, 1e-8, -1e-8)
+                    )
+            except Exception:  # the generator relied on draws being distinct
+                continue
+            if not any(next(differences(other.expected, case.expected, steady), None) for other in nudged):
+                yield case
+
+
+class _Rounding(np.random.Generator):
+    """Draws short decimals where the generator asks for real numbers."""
+
+    def __init__(self, seed: int, decimals: int, nudge: float) -> None:
+        super().__init__(np.random.PCG64(seed))
+        self._decimals, self._nudge, self._draws = decimals, nudge, 0
+
+    def normal(self, loc: Any = 0.0, scale: Any = 1.0, size: Any = None) -> Any:
+        return self._round(super().normal(loc, scale, size), 2 * np.min(scale))
+
+    def standard_normal(self, size: Any = None) -> Any:  # type: ignore[override]
+        return self.normal(size=size)
+
+    def uniform(self, low: Any = 0.0, high: Any = 1.0, size: Any = None) -> Any:
+        drawn = super().uniform(low, high, size)
+        rounded = self._round(drawn, np.min(np.subtract(high, low)) / 3)
+        while not np.all(inside := (low < np.round(rounded, 7)) & (np.round(rounded, 7) < high)):
+            again = self._round(super().uniform(low, high, size), np.min(np.subtract(high, low)) / 3)
+            rounded = np.where(inside, rounded, again) if np.ndim(drawn) else again
+        return rounded
+
+    def random(self, size: Any = None) -> Any:  # type: ignore[override]
+        return self.uniform(size=size)
+
+    def _round(self, values: Any, spread: float) -> Any:
+        self._draws += 1
+        if self._draws > 500:
+            raise RuntimeError("a redraw loop cannot be satisfied with round numbers")
+        rounded = np.round(values, self._decimals - math.floor(math.log10(spread))) + 0.0
+        rounded = rounded + self._nudge * min(spread, 1) * super().standard_normal(np.shape(values))
+        return rounded if np.ndim(values) else float(rounded)
+
+
+def _contract(exercise: Exercise) -> Contract:
+    parameters = _positional(exercise.reference)
+    encode([exercise.judged_by, exercise.driver], describe_helper)  # both must be able to travel
+    return Contract(
+        exercise.name,
+        parameters,
+        _positional(exercise.driver)[1:] if exercise.driver else parameters,
+        exercise.forbid,
+        exercise.uses,
+        exercise.rtol,
+        exercise.atol,
+        exercise.judged_by,
+        exercise.driver,
+    )
+
+
+def _positional(function: Any) -> list[str]:
+    parameters = inspect.signature(function).parameters.values()
+    return [p.name for p in parameters if p.kind in (p.POSITIONAL_ONLY, p.POSITIONAL_OR_KEYWORD)]
+
+
+def _check_answer(answer: Any) -> None:
+    if isinstance(answer, (list, tuple, dict)):
+        for part in answer.values() if isinstance(answer, dict) else answer:
+            _check_answer(part)
+    elif isinstance(answer, Opaque):
+        raise TypeError(f"the reference returns a {answer.type_name}, which is not plain data (use a driver)")
+    elif isinstance(answer, (float, np.ndarray)) and np.any(answer != answer):
+        raise ValueError("the reference returns NaN")

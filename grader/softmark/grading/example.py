@@ -1,0 +1,133 @@
+"""Write a call as code that can be pasted, and lay out two answers with their differences marked."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..results import Example, Marked
+from ..values import decode
+from .cases import Case, Contract, Outcome, describe_helper
+from .compare import Difference, Path, Tolerance, differences, mismatches
+
+MAX_ENTRIES = 200
+MAX_LINES = 40
+WIDTH = 80
+
+Piece = tuple[str, bool]
+
+
+def make_example(contract: Contract, case: Case, outcome: Outcome) -> Example:
+    tolerance = Tolerance(contract.rtol, contract.atol)
+    if outcome.kind != "returned":
+        what = {"timeout": "no answer in time", "over_limit": "out of memory"}.get(outcome.kind)
+        actual: Marked = (((what or outcome.error or "no answer", True),),)
+        return Example(_call(contract, case), _marked(case.expected, {}, tolerance), actual)
+    got = decode(outcome.value)
+    found = {difference.path: difference for difference in differences(got, case.expected, tolerance)}
+    return Example(
+        _call(contract, case), *(_marked(value, found, tolerance) for value in (case.expected, got))
+    )
+
+
+def _call(contract: Contract, case: Case) -> str:
+    names = list(contract.argument_names[: len(case.arguments)])
+    names += [f"argument{i + 1}" for i in range(len(names), len(case.arguments))]
+    lines = [f"{name} = {_code(value, len(name) + 3)}" for name, value in zip(names, case.arguments)]
+    called, names = (
+        (_code(contract.driver, 0), [contract.name, *names]) if contract.driver else (contract.name, names)
+    )
+    body = "\n".join([*lines, f"{called}({', '.join(names)})"])
+    imports = ["import numpy as np"] * ("np." in body) + ["from functools import partial"] * (
+        "partial(" in body
+    )
+    imports += [f"import {module}" for module in sorted(set(re.findall(r"(\w+_helpers)\.", body)))]
+    return "\n".join([*imports, body])
+
+
+def _code(value: Any, column: int) -> str:
+    if isinstance(value, np.ndarray):
+        usual = value.size and (value.dtype.kind in "bU" or value.dtype in (np.float64, np.int64))
+        dtype = "" if usual else f", dtype={value.dtype.name if value.dtype.kind != 'U' else 'str'!r}"
+        if not value.size:
+            return f"np.zeros({value.shape}{dtype})"
+        return f"np.array({_code(value.tolist(), column + 9)}{dtype})"
+    if isinstance(value, (list, tuple)):
+        parts = [_code(part, column + 1) for part in value]
+        rows = any(isinstance(part, (list, tuple, np.ndarray)) for part in value)
+        stacked = rows and column + len(", ".join(parts)) > WIDTH // 2
+        text = (",\n" + " " * (column + 1) if stacked else ", ").join(parts)
+        return f"[{text}]" if isinstance(value, list) else f"({text}{',' * (len(parts) == 1)})"
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{_code(k, column)}: {_code(v, column)}" for k, v in value.items()) + "}"
+    if isinstance(value, partial):
+        parts = [_code(part, column + 8) for part in (value.func, *value.args)]
+        parts += [f"{key}={_code(part, column + 9 + len(key))}" for key, part in value.keywords.items()]
+        return "partial(" + (",\n" + " " * (column + 8)).join(parts) + ")"
+    if callable(value):
+        return ".".join(describe_helper(value)[1:])
+    value = value.item() if isinstance(value, np.generic) else value
+    if isinstance(value, float):
+        return repr(float(f"{value:.12g}")) if np.isfinite(value) else f"float('{value}')"
+    return repr(value)
+
+
+def _marked(value: Any, found: dict[Path, Difference], tolerance: Tolerance) -> Marked:
+    lines: list[list[Piece]] = [[]]
+    for text, differs in _pieces(value, (), found, tolerance):
+        if text == "\n":
+            lines.append([])
+        else:
+            lines[-1].append((text, differs))
+        if len(lines) > MAX_LINES or len(lines[-1]) > 2 * MAX_ENTRIES:
+            lines[-1].append(("...", False))
+            break
+    return tuple(map(tuple, lines))
+
+
+def _pieces(value: Any, path: Path, found: dict[Path, Difference], tolerance: Tolerance) -> Iterator[Piece]:
+    difference = found.get(path)
+    if difference and difference.kind in ("value", "nonfinite") and isinstance(difference.want, np.ndarray):
+        wrong = mismatches(difference.got, difference.want, tolerance)
+        yield from _array(np.asarray(value), wrong, len(path))
+    elif isinstance(value, np.ndarray):
+        yield from _array(value, np.broadcast_to(False, value.shape), len(path))
+        if difference:
+            yield from [("  ", False), (f"shape {value.shape}", True)]
+    elif isinstance(value, (list, tuple)):
+        stacked = any(isinstance(part, (list, tuple, np.ndarray)) for part in value)
+        yield "(" if isinstance(value, tuple) else "[", bool(difference)
+        for i, part in enumerate(value):
+            if i:
+                yield from _separator(len(path) + 1 if stacked else None)
+            yield from _pieces(part, (*path, i), found, tolerance)
+        yield ")" if isinstance(value, tuple) else "]", bool(difference)
+    else:
+        yield _text(value), any(place[: len(path)] == path for place in found)
+
+
+def _array(array: NDArray[Any], wrong: NDArray[np.bool_], indent: int) -> Iterator[Piece]:
+    if array.size > MAX_ENTRIES or (array.ndim and not array.size):
+        yield f"an array of shape {array.shape}", bool(wrong.any())
+    elif not array.ndim:
+        yield _text(array.item()), bool(wrong)
+    else:
+        yield "[", False
+        for i in range(len(array)):
+            if i:
+                yield from _separator(indent + 1 if array.ndim > 1 else None)
+            yield from _array(array[i, ...], wrong[i, ...], indent + 1)
+        yield "]", False
+
+
+def _separator(indent: int | None) -> list[Piece]:
+    return [(", ", False)] if indent is None else [(",", False), ("\n", False), (" " * indent, False)]
+
+
+def _text(value: Any) -> str:
+    value = value.item() if isinstance(value, np.generic) else value
+    text = f"{value + 0.0:.6g}" if isinstance(value, float) else ascii(value)
+    return text if len(text) <= 200 else text[:200] + "..."

@@ -1,0 +1,89 @@
+"""What the judge prepares once per batch: each graded item with its hidden cases and tests."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from ..course import Assignment
+from ..errors import SoftmarkError, did_you_mean
+from ..results import Item, Report, Verdict
+from .cases import Case
+from .diagnosis import Practice, by_group
+from .drawing import PRACTICE, PUBLIC, Drawer
+
+if TYPE_CHECKING:
+    from .pytest_plugin import HiddenTest, HiddenTests
+
+
+@dataclass(frozen=True)
+class Task:
+    name: str
+    points: float
+    drawer: Drawer | None  # None for a hidden test that belongs to no exercise
+    hidden: Sequence[Sequence[Case]]  # by group
+    tests: Sequence["HiddenTest"]
+
+    @cached_property
+    def practice(self) -> Practice:
+        assert self.drawer
+        return self.drawer.practice(PRACTICE)
+
+    @cached_property
+    def public(self) -> list[Case]:
+        assert self.drawer
+        return self.drawer.cases(PUBLIC, rounds=2)
+
+
+@dataclass(frozen=True)
+class Key:
+    """Everything that a submission to one assignment is judged against."""
+
+    assignment: Assignment
+    stream: str
+    tasks: Sequence[Task]
+    suite: "HiddenTests | None"
+
+    def failed(self, student: str, isolation: str | None, error: Exception) -> Report:
+        """The report when grading itself broke. The cause may quote hidden data, so only staff see it."""
+        message = "The grader failed on this submission. That is not a zero: staff have to grade it again."
+        items = tuple(
+            Item(task.name, None, task.points, Verdict.GRADER_ERROR, message) for task in self.tasks
+        )
+        cause = str(error) if isinstance(error, SoftmarkError) else f"{type(error).__name__}: {error}"
+        return Report(student, self.assignment.name, items, isolation, grader_error=cause)
+
+
+def prepare_key(assignment: Assignment, stream: str, suite: "HiddenTests | None" = None) -> Key:
+    """`stream` seeds the hidden cases. Pass an earlier key's `suite` to save collecting it again."""
+    if assignment.test_files and not suite:
+        from .pytest_plugin import HiddenTests  # importing pytest costs as much as grading thirty students
+
+        suite = HiddenTests(assignment)
+    tests = suite.tests if suite else []
+    tasks = []
+    for name, exercise in assignment.exercises.items():
+        drawer = Drawer(exercise, assignment.root)
+        own = [test for test in tests if test.exercise == name]
+        if not exercise.groups and not own:
+            raise SoftmarkError(
+                f"{assignment.key_of(name)}: {name} has no cases and no hidden test. "
+                'Add a group with @<exercise>.cases("typical data").'
+            )
+        tasks.append(Task(name, assignment.points[name], drawer, by_group(drawer.cases(stream)), own))
+    for test in tests:
+        if test.file.parent.name != assignment.name or test.exercise in assignment.exercises:
+            continue
+        if test.exercise and test.exercise not in assignment.keyed(assignment.name):
+            fix = did_you_mean(test.exercise, assignment.exercises)
+            raise SoftmarkError(f"{test.file}: test_{test.name} names no exercise: {test.exercise!r}.{fix}")
+        if not test.exercise and any(task.name == test.name for task in tasks):
+            raise SoftmarkError(
+                f"{test.file}: test_{test.name} would be a second item named {test.name!r}. "
+                f'Rename it, or mark it @pytest.mark.exercise("{test.name}").'
+            )
+        if not test.exercise:
+            tasks.append(Task(test.name, test.points, None, (), [test]))
+    if not tasks:
+        raise SoftmarkError(f"{assignment.folder / 'assignment.yaml'}: list an exercise under `exercises:`.")
+    return Key(assignment, stream, tasks, suite)

@@ -1,0 +1,174 @@
+"""Prove an assignment sound: right answers pass, and stubs, constants and known mistakes do not."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import replace
+from types import SimpleNamespace
+from typing import Any
+
+import numpy as np
+
+from ..course import Assignment
+from ..course.stub import is_fresh, stub_file, stub_text
+from ..results import Verdict
+from ..sandbox.process import Launcher
+from ..submission.files import Submission
+from ..values import encode
+from .cases import Outcome, attempt_copy
+from .compare import is_right
+from .diagnosis import name_mistake
+from .drawing import PUBLIC
+from .judge import Judge
+from .scoring import mark_groups
+from .tasks import Key, Task, prepare_key
+
+MARGIN = 10  # a known mistake must fail even with this many times the tolerance
+
+Problem = tuple[str, str]  # what it concerns, and what is wrong with the fix
+
+
+def verify_assignment(assignment: Assignment, secret: str, seeds: int, launcher: Launcher) -> list[str]:
+    """Each problem once, with the first seed that shows it. The course's real cases come first."""
+    with closing(launcher):
+        real = prepare_key(assignment, secret)
+        found = dict.fromkeys(_once(real, launcher), "")
+        for seed in range(seeds + 1):
+            key = prepare_key(assignment, f"verify {seed}", real.suite) if seed else real
+            for problem in _each_seed(key, launcher):
+                found.setdefault(problem, f" (seed {seed})" if seed else " (the course's hidden cases)")
+    return [f"{assignment.name}: {subject}{where}: {text}" for (subject, text), where in found.items()]
+
+
+def has_solution(assignment: Assignment) -> bool:
+    return all(assignment.solution_of(topic).is_file() for topic in assignment.topics.values())
+
+
+def _once(key: Key, launcher: Launcher) -> Iterator[Problem]:
+    assignment = key.assignment
+    if not is_fresh(assignment):
+        yield stub_file(assignment).name, "the stub is missing or stale. Run `softmark build`."
+    stub = Submission("stub", {f"{assignment.name}.py": stub_text(assignment).encode()})
+    for item in Judge(key, launcher).grade(stub).items:
+        if item.score != 0:
+            yield item.name, "the untouched stub does not score 0. Make its tests need a real answer."
+    for task in key.tasks:
+        if task.drawer:
+            yield from _prerequisites(assignment, task.name)
+            yield from _hints(task)
+
+
+def _prerequisites(assignment: Assignment, name: str) -> Iterator[Problem]:
+    keyed = assignment.keyed(assignment.topics[name]) | assignment.exercises
+    reached, frontier = set(), list(keyed[name].uses)
+    while frontier:
+        if (used := frontier.pop()) not in reached:
+            reached.add(used)
+            frontier += keyed[used].uses if used in keyed else ()
+    if name in reached:
+        yield name, "`uses` forms a cycle, so the judge would answer the exercise itself. Remove one link."
+    for used in sorted(reached - set(keyed)):
+        yield name, f"`uses` lists {used}, which is not a graded exercise. Remove it, or set it."
+
+
+def _hints(task: Task) -> Iterator[Problem]:
+    assert task.drawer
+    contract = task.drawer.contract
+    if task.drawer.exercise.mistakes and not task.hidden:
+        yield task.name, "known mistakes are recognised on cases, and it has none. Add a driver and cases."
+        return
+    for practice in (task.practice, task.drawer.practice(PUBLIC)):
+        for known in practice.mistakes:
+            subject = f"{task.name}, mistake {known.name}"
+            if all(outcome.kind != "returned" for outcome in known.outcomes):
+                yield subject, f"it raises {known.outcomes[0].error} on every case. Make it return a value."
+            elif all(
+                is_right(outcome, case, contract) for case, outcome in zip(practice.cases, known.outcomes)
+            ):
+                yield (
+                    subject,
+                    "no practice case shows it, so its hint is never given. Add cases that expose it.",
+                )
+            elif name_mistake(contract, practice, known.outcomes) is not known:
+                yield (
+                    subject,
+                    "it behaves like another known mistake. Merge them, or add cases that part them.",
+                )
+
+
+def _each_seed(key: Key, launcher: Launcher) -> Iterator[Problem]:
+    for task in key.tasks:
+        if task.hidden:
+            yield from _cases(task)
+        yield from _tests(key, task)
+    yield from _solutions(key, launcher)
+
+
+def _cases(task: Task) -> Iterator[Problem]:
+    assert task.drawer
+    contract, gate = task.drawer.contract, task.hidden[0]
+    cases = [case for group in task.hidden for case in group]
+    for constant in {case.answer for case in gate}:
+        if all(is_right(Outcome("returned", constant), case, contract) for case in gate):
+            yield task.name, f"a constant answer passes the gate {gate[0].group!r}. Make its answers differ."
+    for case in cases:
+        if not is_right(Outcome("returned", encode(_single_precision(case.expected))), case, contract):
+            yield (
+                task.name,
+                f"the right answer fails {case.group!r} as float32. Set `atol`, or tame the cases.",
+            )
+    lenient = replace(contract, rtol=contract.rtol * MARGIN, atol=contract.atol * MARGIN)
+    for known in task.drawer.exercise.mistakes:
+        if all(is_right(attempt_copy(known.function, case, contract), case, lenient) for case in cases):
+            outcomes = [attempt_copy(known.function, case, contract) for case in cases]
+            survives = all(
+                mark.verdict is Verdict.PASSED for mark in mark_groups(contract, task.hidden, outcomes)
+            )
+            how = "it survives with full marks" if survives else f"it is within {MARGIN} times the tolerance"
+            yield f"{task.name}, mistake {known.name}", f"{how}. Add cases that expose it."
+
+
+def _tests(key: Key, task: Task) -> Iterator[Problem]:
+    references = {name: exercise.reference for name, exercise in key.assignment.exercises.items()}
+    if not task.drawer or not key.suite:
+        return
+    for test in task.tests:
+        if error := key.suite.run(test, SimpleNamespace(**references), key.stream):
+            yield (
+                task.name,
+                f"the reference fails test_{test.name} with {type(error).__name__}. Mend one of them.",
+            )
+    for constant in () if task.hidden else (None, 0, 1):
+        student = SimpleNamespace(**references | {task.name: lambda *_, value=constant, **__: value})
+        if not key.suite.run(task.tests[0], student, key.stream):
+            yield (
+                task.name,
+                f"returning {constant} passes the gate, test_{task.tests[0].name}. Make it stricter.",
+            )
+
+
+def _solutions(key: Key, launcher: Launcher) -> Iterator[Problem]:
+    assignment = key.assignment
+    for topic in dict.fromkeys([*assignment.topics.values(), assignment.name]):
+        file = assignment.solution_of(topic)
+        tasks = [task for task in key.tasks if assignment.topics.get(task.name, assignment.name) == topic]
+        if tasks and file.is_file():
+            solution = Submission("solution", {f"{assignment.name}.py": file.read_bytes()})
+            report = Judge(replace(key, tasks=tasks), launcher).grade(solution)
+            for item in report.items:
+                if item.verdict is not Verdict.PASSED or item.message:
+                    cause = " ".join((report.grader_error or item.message).split())
+                    yield (
+                        item.name,
+                        f"{file} fails it: {cause} Mend the solution, the docstring or the cases.",
+                    )
+
+
+def _single_precision(value: Any) -> Any:
+    if isinstance(value, (list, tuple)):
+        return type(value)(map(_single_precision, value))
+    if isinstance(value, dict):
+        return {key: _single_precision(part) for key, part in value.items()}
+    if isinstance(value, float) or (isinstance(value, np.ndarray) and value.dtype.kind == "f"):
+        with np.errstate(all="ignore"):
+            return np.asarray(value, dtype=np.float32)
+    return value

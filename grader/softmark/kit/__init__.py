@@ -1,0 +1,1 @@
+"""The student kit: `release` builds it, and `checker` is what runs inside it."""

@@ -1,0 +1,100 @@
+"""Check a student's own work on the public cases, with the judge's loader, comparison and feedback."""
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import closing
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from ..errors import SoftmarkError
+from ..grading.cases import Contract
+from ..grading.diagnosis import Practice, by_group, diagnose
+from ..grading.scoring import mark_groups, score
+from ..grading.session import WORKER, Outline, Session, Setting
+from ..reports.text import feedback_lines, paint
+from ..results import Item, Verdict
+from ..sandbox.plain import PlainLauncher
+from ..submission.files import Entry
+from ..submission.source import Source, read_source, source_from_cells
+from .frozen import FILE, Frozen, thaw
+
+_CHECKER = Path(__file__).resolve().parents[1]
+_ONLY_HIDDEN = "Only its name and parameters can be checked here; hidden tests grade what it does."
+
+
+@cache
+def public() -> Frozen:
+    return thaw((_CHECKER / FILE).read_bytes())
+
+
+def check(file: str | None = None) -> dict[str, Item]:
+    """Check `file`; by default, the cells run so far in this notebook, or else the work beside check.py."""
+    kit = public()
+    launcher = PlainLauncher(WORKER, kit.memory_mb)
+    setting = Setting(launcher, kit.packages, kit.helpers, kit.seconds, kit.memory_mb)
+    with closing(Session(setting, _source(file), {})) as session:
+        outlines = session.outline([contract for contract, _ in kit.exercises])
+        items = {c.name: _item(session, c, practice, outlines[c.name]) for c, practice in kit.exercises}
+    failed = {name for name, item in items.items() if item.verdict is not Verdict.PASSED}
+    for name in failed:
+        if broken := " and ".join(f"`{used}`" for used in outlines[name].calls if used in failed):
+            note = f"It calls {broken}, so mend that first. The grader does not charge twice for one error."
+            items[name] = replace(items[name], message=f"{note}\n{items[name].message}", mistake=None)
+    return items
+
+
+def _source(file: str | None) -> Source:
+    kit = public()
+    names = [contract.name for contract, _ in kit.exercises]
+    shell = "IPython" in sys.modules and sys.modules["IPython"].get_ipython()
+    if file is None and shell and not Path(sys.argv[0]).name.startswith("check"):  # not `%run check.py`
+        return source_from_cells("this notebook", list(shell.history_manager.input_hist_raw[1:]), names)
+    path = _CHECKER.parent if file is None else Path(file)
+    if not path.exists():
+        raise SoftmarkError(f"There is no file {path}.")
+    return read_source(Entry("you", path).read(), kit.assignment, names)
+
+
+def _item(session: Session, contract: Contract, practice: Practice, outline: Outline) -> Item:
+    if outline.problem:
+        return Item(contract.name, 0, 1, Verdict(outline.problem[0]), outline.problem[1])
+    if not practice.cases:
+        return Item(contract.name, 1, 1, Verdict.PASSED, _ONLY_HIDDEN)
+    session.begin(2 * session.setting.seconds)  # twice as many cases as the judge runs
+    found = diagnose(session, contract, practice, stepwise=True)
+    marks = mark_groups(contract, by_group(practice.cases), found.outcomes)
+    item = score(contract.name, 1, marks, any(outcome.changed for outcome in found.outcomes))
+    return replace(item, message=found.message, mistake=found.mistake, example=found.example)
+
+
+def run(file: str | None = None) -> bool:
+    """Check and print. True when every public check passes."""
+    try:
+        items = list(check(file).values())
+    except SoftmarkError as error:
+        print(f"Nothing was checked. {error}")
+        return False
+    colour = sys.stdout.isatty() and os.name != "nt" and "NO_COLOR" not in os.environ
+    print("\n".join(_lines(items, colour)))
+    return all(item.verdict is Verdict.PASSED for item in items)
+
+
+def _lines(items: list[Item], colour: bool) -> Iterator[str]:
+    for item in items:
+        yield f"{paint(f'{item.verdict.value:<10}', item.verdict, colour)} {item.name}"
+        yield from feedback_lines(item)
+    passed = sum(item.verdict is Verdict.PASSED for item in items)
+    yield f"\n{passed} of {len(items)} exercises pass the public checks."
+    yield "This is not your score: that comes from hidden cases, which follow the same docstrings."
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description="Check your work on the public cases.")
+    parser.add_argument("file", nargs="?", help="your .py or .ipynb file (default: the one in this folder)")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")
+    return 0 if run(parser.parse_args().file) else 1

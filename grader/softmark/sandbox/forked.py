@@ -1,0 +1,136 @@
+"""Confined workers, as the judge sees them."""
+
+import os
+import select
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from ..errors import SoftmarkError
+from .process import OutOfSpace, Process, clean_environment, python_command
+from .protocol import READY, REPORT, SCRATCH_BYTES, SCRATCH_FILES, SPAWN, STATUS, STOP
+from .syscalls import compile_filter
+
+
+_LOST = "The sandbox stopped answering; the machine may be out of memory. Try again."
+
+
+class NoSandbox(SoftmarkError):
+    """This machine offers no way to confine code."""
+
+
+def open_sandbox(entry: str, memory_mb: int, packages: Sequence[str]) -> "ForkServer":
+    """Start a fork server by the first route that passes its self-test."""
+    routes = [] if sys.platform != "linux" else ["landlock", "chroot"] if os.geteuid() == 0 else ["landlock"]
+    reasons = [] if routes else ["this is not Linux"]
+    for route in routes:
+        server = ForkServer(route, [entry, str(memory_mb), *packages])
+        if not (problem := server.start()):
+            return server
+        server.close()
+        reasons.append(f"{route}: {problem.splitlines()[0]}")
+    raise NoSandbox(
+        f"Students' code cannot be confined on this machine ({'; '.join(reasons)}). Grade on Linux 5.13 "
+        "or later with libseccomp, or as root on an older Linux; a virtual machine or container will do. "
+        "To run code that you trust with no confinement, pass --no-sandbox."
+    )
+
+
+class ForkServer:
+    def __init__(self, route: str, arguments: list[str]) -> None:
+        self.isolation = route
+        self._folder = Path(tempfile.mkdtemp(prefix="softmark-"))
+        self.scratch = self._folder / "root" / "scratch"
+        self.scratch.mkdir(parents=True)
+        (self._folder / "canary").touch()
+        self.control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        with theirs:
+            self._process = subprocess.Popen(
+                python_command("server", [route, str(self.scratch), *arguments]),
+                stdin=theirs.fileno(),
+                cwd=self.scratch,
+                env=clean_environment(),
+                start_new_session=True,  # away from the terminal; it ends when its control socket closes
+            )
+
+    def start(self) -> str | None:
+        """Wait until it is ready, or say why it cannot be."""
+        try:
+            program = compile_filter()
+            with suppress(BrokenPipeError):
+                self.control.send(program)
+            reply = self.control.recv(4096)
+        except (OSError, RuntimeError, ImportError) as error:
+            return str(error)
+        return None if reply == READY else reply.decode(errors="replace") or "the fork server did not start"
+
+    def spawn(self) -> Process:
+        ours, theirs = socket.socketpair()
+        with theirs, suppress(OSError):
+            socket.send_fds(self.control, [SPAWN], [theirs.fileno()])
+        if not (pid := ours.recv(4)):
+            ours.close()
+            raise SoftmarkError(_LOST)
+        return _Forked(self, ours, int.from_bytes(pid, "little"))
+
+    def close(self) -> None:
+        with self.control, suppress(OSError):
+            self.control.shutdown(socket.SHUT_RDWR)  # reaches the server even if a fork shares the socket
+        self._process.wait()
+        shutil.rmtree(self._folder, ignore_errors=True)
+
+
+class _Forked(Process):
+    def __init__(self, server: ForkServer, link: socket.socket, pid: int) -> None:
+        self._server, self._link = server, link
+        self._outgoing = b""
+        self._poll = select.poll()
+        link.setblocking(False)
+        super().__init__(pid)
+
+    def _write(self, data: bytes) -> None:
+        self._outgoing += data
+        try:
+            self._outgoing = self._outgoing[self._link.send(self._outgoing) :]
+        except BlockingIOError:
+            pass
+        except OSError:
+            self._outgoing = b""  # the next read finds that it has gone
+
+    def _read(self, timeout: float) -> bytes | None:
+        while True:
+            self._poll.register(self._link, select.POLLIN | (select.POLLOUT if self._outgoing else 0))
+            if not (events := self._poll.poll(timeout * 1000)):
+                return None
+            if events[0][1] != select.POLLOUT:
+                break
+            self._write(b"")
+        try:
+            return self._link.recv(1 << 16)
+        except ConnectionResetError:
+            return b""
+
+    def _check_space(self) -> None:
+        with suppress(FileNotFoundError):
+            sizes = [entry.stat().st_size for entry in os.scandir(self._server.scratch)]
+            if len(sizes) > SCRATCH_FILES or sum(sizes) > SCRATCH_BYTES:
+                raise OutOfSpace
+
+    def _exit_code(self) -> int:
+        control = self._server.control
+        with suppress(OSError):
+            control.send(REPORT)
+            while reply := control.recv(STATUS.size):
+                pid, status = STATUS.unpack(reply)
+                if pid == self.pid:
+                    return os.waitstatus_to_exitcode(status)
+        raise SoftmarkError(_LOST)
+
+    def close(self) -> None:
+        with self._link, suppress(OSError):
+            self._server.control.send(STOP)

@@ -1,0 +1,76 @@
+"""Unconfined workers, for code whose owner is running it. Needs no fork and no signals, so it runs anywhere."""
+
+import os
+import subprocess
+from contextlib import suppress
+from queue import Empty, Queue, SimpleQueue
+from threading import Thread
+
+from ..errors import SoftmarkError
+from .process import Process, Stopped, clean_environment, python_command
+
+
+class PlainLauncher:
+    isolation = "none"
+
+    def __init__(self, entry: str, memory_mb: int) -> None:
+        self._command = python_command("inside", [entry, str(memory_mb)])
+
+    def spawn(self) -> Process:
+        process = _Subprocess(self._command)
+        try:
+            process.receive()  # start-up is not the student's time
+        except Stopped:
+            process.close()
+            raise SoftmarkError("Python could not start a worker process. Is numpy installed?") from None
+        return process
+
+    def close(self) -> None:
+        pass
+
+
+class _Subprocess(Process):
+    """Pipes cannot be polled on Windows, so a thread serves each direction."""
+
+    def __init__(self, command: list[str]) -> None:
+        pipe = subprocess.PIPE
+        self._child = subprocess.Popen(command, stdin=pipe, stdout=pipe, env=clean_environment())
+        self._outgoing: SimpleQueue[bytes] = SimpleQueue()
+        self._chunks: Queue[bytes] = Queue()
+        for pump in (self._pump_out, self._pump_in):
+            Thread(target=pump, daemon=True).start()
+        super().__init__(self._child.pid)
+
+    def _pump_out(self) -> None:
+        assert self._child.stdin
+        with suppress(OSError), self._child.stdin as pipe:
+            while data := self._outgoing.get():
+                pipe.write(data)
+                pipe.flush()
+
+    def _pump_in(self) -> None:
+        assert self._child.stdout
+        with self._child.stdout as pipe:
+            while chunk := os.read(pipe.fileno(), 1 << 16):
+                self._chunks.put(chunk)
+        self._chunks.put(b"")
+
+    def _write(self, data: bytes) -> None:
+        self._outgoing.put(data)
+
+    def _read(self, timeout: float) -> bytes | None:
+        try:
+            return self._chunks.get(timeout=timeout)
+        except Empty:
+            return None
+
+    def _exit_code(self) -> int:
+        with suppress(subprocess.TimeoutExpired):
+            self._child.wait(1)
+        self.close()
+        return self._child.returncode
+
+    def close(self) -> None:
+        self._child.kill()
+        self._child.wait()
+        self._outgoing.put(b"")

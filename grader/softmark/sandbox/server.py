@@ -1,0 +1,143 @@
+"""The fork server: a warm process that has imported numpy and has never seen the course.
+
+It hides the file system from itself once. Each worker is a fork of it that then gives up its system calls.
+"""
+
+import ctypes
+import gc
+import os
+import resource
+import signal
+import socket
+import sys
+from collections.abc import Callable
+from importlib import import_module
+from typing import NoReturn
+
+from .channel import Channel
+from .files import ListedModules, enter_chroot, enter_landlock, readable_paths
+from .inside import limit_memory, silence
+from .protocol import READY, REPORT, SCRATCH_BYTES, SPAWN, STATUS
+
+_PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 1, 22, 38
+_libc = ctypes.CDLL(None, use_errno=True)
+_prctl = _libc.prctl
+_prctl.argtypes = [ctypes.c_int, *[ctypes.c_ulong] * 4]
+
+
+class _Filter(ctypes.Structure):
+    _fields_ = (("length", ctypes.c_ushort), ("program", ctypes.c_char_p))
+
+
+def main(
+    standard_path: list[str], route: str, scratch: str, entry: str, memory_mb: str, *packages: str
+) -> None:
+    control = socket.socket(fileno=os.dup(0))
+    silence()
+    try:
+        for package in packages:
+            import_module(package)
+        module = import_module(entry)
+        module.warm_up()
+        readable = readable_paths(standard_path)
+        program = control.recv(1 << 16)
+        syscalls = _Filter(len(program) // 8, program)
+        _confine(route, readable, scratch, int(memory_mb))
+        _test_confinement(syscalls, readable, canary=os.path.dirname(os.path.dirname(scratch)) + "/canary")
+    except Exception as error:
+        control.send(f"{type(error).__name__}: {error}".encode())
+        return
+    control.send(READY)
+    gc.freeze()  # a collection in a worker would copy every page of the heap
+    _serve(control, syscalls, module.serve)
+
+
+def _confine(route: str, readable: list[str], scratch: str, memory_mb: int) -> None:
+    sys.meta_path.append(ListedModules(readable))
+    limit_memory(memory_mb)
+    {"landlock": enter_landlock, "chroot": enter_chroot}[route](readable, scratch)
+    sys.path.clear()
+    sys.dont_write_bytecode = True
+    os.environ["HOME"] = os.environ["TMPDIR"] = os.getcwd()
+    for kind, limit in [
+        (resource.RLIMIT_FSIZE, SCRATCH_BYTES),
+        (resource.RLIMIT_NOFILE, 32),
+        (resource.RLIMIT_CORE, 0),
+    ]:
+        resource.setrlimit(kind, (limit, limit))
+    version_3, no_capabilities = (ctypes.c_uint32 * 2)(0x20080522, 0), (ctypes.c_uint32 * 6)()
+    if _libc.capset(version_3, no_capabilities) or _prctl(_PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0):
+        raise OSError(ctypes.get_errno(), "privileges could not be dropped")
+
+
+def _serve(control: socket.socket, syscalls: _Filter, serve: Callable[[Channel], None]) -> NoReturn:
+    worker = 0
+    while True:
+        request, descriptors, _, _ = socket.recv_fds(control, 1, 1)
+        if worker:  # whatever the request, the last worker's turn is over
+            os.kill(worker, signal.SIGKILL)
+            status = os.waitpid(worker, 0)[1]
+            for name in os.listdir():
+                os.unlink(name)
+            if request == REPORT:
+                control.send(STATUS.pack(worker, status))
+            worker = 0
+        if request == SPAWN:
+            (link,) = descriptors
+            worker = os.fork()
+            if not worker:
+                try:
+                    os.close(control.fileno())
+                    _restrict(syscalls)
+                    os.write(link, os.getpid().to_bytes(4, "little"))
+                    serve(Channel(link, link))
+                finally:
+                    os._exit(1)
+            os.close(link)
+        elif not request:
+            os._exit(0)
+
+
+def _restrict(syscalls: _Filter) -> None:
+    if _prctl(_PR_SET_PDEATHSIG, 9, 0, 0, 0) or _prctl(_PR_SET_SECCOMP, 2, ctypes.addressof(syscalls), 0, 0):
+        raise OSError(ctypes.get_errno(), "seccomp is not available")
+
+
+def _test_confinement(syscalls: _Filter, readable: list[str], canary: str) -> None:
+    """In a worker, what must fail fails and what must work works."""
+    server = os.getpid()
+    forbidden: dict[str, Callable[[], object]] = {
+        "read a private file": lambda: os.open(canary, os.O_RDONLY),
+        "write outside its folder": lambda: os.open(canary, os.O_WRONLY),
+        "open a socket": socket.socket,
+        "start a process": lambda: os.fork() or os._exit(0),
+        "send a signal": lambda: os.kill(server, 0),
+    }
+    reading, writing = os.pipe()
+    if not (worker := os.fork()):
+        try:
+            _restrict(syscalls)
+            for path in readable:
+                os.close(os.open(path, os.O_RDONLY))
+            os.open("probe", os.O_CREAT | os.O_WRONLY)
+            os.unlink("probe")
+            possible = [name for name, attempt in forbidden.items() if _succeeds(attempt)]
+            os.write(writing, f"a worker could {', '.join(possible)}".encode() if possible else READY)
+        except OSError as error:
+            os.write(writing, str(error).encode())
+        finally:
+            os._exit(0)
+    os.close(writing)
+    result = os.read(reading, 1000)
+    os.close(reading)
+    os.waitpid(worker, 0)
+    if result != READY:
+        raise RuntimeError(f"the self-test failed: {result.decode()}")
+
+
+def _succeeds(attempt: Callable[[], object]) -> bool:
+    try:
+        attempt()
+    except OSError:
+        return False
+    return True

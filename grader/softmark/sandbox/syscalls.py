@@ -1,0 +1,42 @@
+"""The system calls that a worker may make. Every other one fails with EPERM."""
+
+import errno
+import os
+import tempfile
+from functools import cache
+
+# Enough to compute, import modules and use files. No sockets, processes, threads, signals to others,
+# links, folders, or changes to owners, modes and limits.
+ALLOWED = """
+    read readv pread64 write writev pwrite64 lseek close dup dup2 dup3 ftruncate fsync
+    stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat getdents64 getcwd
+    unlink unlinkat rename renameat
+    mmap munmap mremap mprotect madvise brk futex
+    rt_sigaction rt_sigprocmask rt_sigreturn sigaltstack restart_syscall exit exit_group
+    clock_gettime clock_getres gettimeofday time times getrusage nanosleep clock_nanosleep select pselect6
+    getpid gettid getuid geteuid getgid getegid getrandom uname sysinfo sched_getaffinity sched_yield
+""".split()  # noqa: SIM905
+
+
+@cache
+def compile_filter() -> bytes:
+    """The seccomp program. Compiling takes longer than grading a submission, so it is done once."""
+    import fcntl
+
+    from pyseccomp import ALLOW, EQ, ERRNO, MASKED_EQ, Arg, Attr, SyscallFilter
+
+    rules = SyscallFilter(ERRNO(errno.EPERM))
+    rules.set_attr(Attr.ACT_BADARCH, ERRNO(errno.EPERM))
+    for name in ALLOWED:
+        rules.add_rule(ALLOW, name)
+    for name, flags in (("open", 1), ("openat", 2)):
+        # Before its third version, Landlock lets O_RDONLY | O_TRUNC empty any readable file.
+        rules.add_rule(ALLOW, name, Arg(flags, MASKED_EQ, os.O_TRUNC, 0))
+        for mode in (os.O_WRONLY, os.O_RDWR):
+            rules.add_rule(ALLOW, name, Arg(flags, MASKED_EQ, os.O_ACCMODE, mode))
+    for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC):
+        rules.add_rule(ALLOW, "fcntl", Arg(1, EQ, command))  # F_SETOWN would signal another process
+    with tempfile.TemporaryFile() as file:
+        rules.export_bpf(file)
+        file.seek(0)
+        return file.read()

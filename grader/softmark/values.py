@@ -1,0 +1,175 @@
+"""Plain data that crosses between processes: a JSON outline, then raw array buffers.
+
+Decoding runs no code and builds only numbers, text, bytes, arrays and containers, so it is safe on
+anything a worker sends. Subclasses travel as their plain value, which strips any `__eq__` they carry.
+"""
+
+import json
+import math
+import numbers
+import re
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+
+MAX_BYTES = 64 << 20
+MAX_OUTLINE_BYTES = 8 << 20  # everything but arrays: Python objects take far more room than their JSON
+MAX_DEPTH = 32
+
+Describe = Callable[[Any], list[Any]]  # stands in for an object that is not plain data
+Revive = Callable[[list[Any]], Any]  # and turns that description back
+
+_SCALARS = frozenset({type(None), bool, int, float, str})
+_write_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
+_read_json = json.JSONDecoder().raw_decode
+
+
+class TooLarge(Exception):
+    """The value is too big or too deeply nested to send."""
+
+
+class Malformed(Exception):
+    """These bytes did not come from `encode`."""
+
+
+@dataclass(frozen=True)
+class Opaque:
+    """An object that could not travel."""
+
+    type_name: str
+
+    def __repr__(self) -> str:
+        return f"<{self.type_name} object>"
+
+
+def _by_type_name(value: Any) -> list[Any]:
+    return [type(value).__name__]
+
+
+def _as_opaque(description: list[Any]) -> Opaque:
+    return Opaque(str(description[0])[:60])
+
+
+def encode(value: Any, describe: Describe = _by_type_name) -> bytes:
+    buffers: list[bytes] = []
+    try:
+        outline = _write_json(_pack(value, buffers, describe, 0)).encode()
+    except ValueError:  # an integer of thousands of digits
+        raise TooLarge from None
+    data = b"".join([len(outline).to_bytes(4, "little"), outline, *buffers])
+    if len(outline) > MAX_OUTLINE_BYTES or len(data) > MAX_BYTES:
+        raise TooLarge
+    return data
+
+
+def _pack(value: Any, buffers: list[bytes], describe: Describe, depth: int) -> Any:
+    if type(value) in _SCALARS:
+        return value
+    if depth > MAX_DEPTH:
+        raise TooLarge
+    if isinstance(value, np.ndarray):
+        array = np.asarray(value)
+        if array.nbytes > MAX_BYTES:
+            raise TooLarge
+        if array.dtype.kind not in "biufcU":
+            return _pack(array.tolist(), buffers, describe, depth + 1)
+        buffers.append(array.tobytes())
+        return {"array": [array.dtype.str, array.shape]}
+    if isinstance(value, (list, tuple, range, set, frozenset)):
+        items = [v if type(v) in _SCALARS else _pack(v, buffers, describe, depth + 1) for v in value]
+        return (
+            items
+            if isinstance(value, (list, range))
+            else {"tuple" if isinstance(value, tuple) else "set": items}
+        )
+    if isinstance(value, bytes):
+        buffers.append(value)
+        return {"bytes": len(value)}
+    if isinstance(value, dict):
+        return {"dict": [_pack(list(pair), buffers, describe, depth + 1) for pair in value.items()]}
+    for kind, plain in _PLAIN:
+        if isinstance(value, kind):
+            return plain(value)
+    return {"other": _pack(describe(value), buffers, describe, depth + 1)}
+
+
+_PLAIN: list[tuple[type, Callable[[Any], Any]]] = [
+    (float, float.__float__),
+    (np.bool_, bool),
+    (numbers.Integral, int),
+    (numbers.Real, float),
+    (numbers.Number, lambda number: {"complex": [complex(number).real, complex(number).imag]}),
+    (str, str.__str__),
+]
+
+
+def decode(data: bytes, revive: Revive = _as_opaque) -> Any:
+    size = int.from_bytes(data[:4], "little")
+    if size > MAX_OUTLINE_BYTES or len(data) > MAX_BYTES:
+        raise Malformed
+    reader = _Reader(data, 4 + size, revive)
+    try:
+        value = reader.unpack(_read_json(data[4 : 4 + size].decode())[0], 0)
+    except (ValueError, TypeError, LookupError, RecursionError, OverflowError) as error:
+        raise Malformed from error
+    if reader.offset != len(data):
+        raise Malformed
+    return value
+
+
+class _Reader:
+    def __init__(self, data: bytes, offset: int, revive: Revive) -> None:
+        self.data, self.offset, self.revive = data, offset, revive
+
+    def unpack(self, node: Any, depth: int) -> Any:
+        if depth > 3 * MAX_DEPTH:
+            raise Malformed
+        if type(node) is list:
+            return [v if type(v) in _SCALARS else self.unpack(v, depth + 1) for v in node]
+        if type(node) is not dict:
+            return node
+        ((tag, body),) = node.items()
+        if tag == "array":
+            return self._array(*body)
+        if tag == "bytes":
+            return self._take(body)
+        if type(body) is not list:
+            raise Malformed
+        items = self.unpack(body, depth + 1)
+        return self.revive(items) if tag == "other" else _BUILDERS[tag](items)
+
+    def _array(self, code: str, shape: list[int]) -> Any:
+        dtype = _dtype(code)
+        # An empty array costs no bytes to send, so bound its other axes too.
+        if len(shape) > MAX_DEPTH or not all(type(n) is int and 0 <= n <= MAX_BYTES for n in shape):
+            raise Malformed
+        array = np.ndarray(shape, dtype, self._take(math.prod(shape) * dtype.itemsize)).copy()
+        if not array.size and math.prod(filter(None, shape)) > 1 << 20:
+            raise Malformed
+        if dtype.kind == "U" and (array.ravel().view(code[0] + "u4") > 0x10FFFF).any():
+            raise Malformed
+        return array
+
+    def _take(self, size: int) -> bytes:
+        start, self.offset = self.offset, self.offset + size
+        if not start <= self.offset <= len(self.data):
+            raise Malformed
+        return self.data[start : self.offset]
+
+
+_BUILDERS: dict[str, Callable[[list[Any]], Any]] = {
+    "tuple": tuple,
+    "set": set,
+    "dict": dict,
+    "complex": lambda parts: complex(*parts),
+}
+
+
+@lru_cache(maxsize=64)
+def _dtype(code: str) -> np.dtype[Any]:
+    if not re.fullmatch(r"[<>|][biufcU][1-9]\d{0,3}", code):
+        raise Malformed
+    return np.dtype(code)

@@ -1,0 +1,50 @@
+"""What the tests share: running the command, and making small courses."""
+
+import errno
+import json
+import os
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[1]
+SECRET = "a secret for the tests only"
+
+
+def softmark(*arguments, cwd=ROOT, code=0, env=None, python=sys.executable, **options):
+    """Run the command, check its exit code and that it shows no traceback."""
+    command = [str(python), "-m", "softmark", *map(str, arguments)]
+    own = {"SOFTMARK_SECRET": SECRET} if Path(cwd) == ROOT and "--course" not in command else {}
+    environment = {**os.environ, **own, **(env or {})}
+    done = subprocess.run(
+        command, cwd=cwd, env=environment, capture_output=True, encoding="utf-8", timeout=600, **options
+    )
+    assert done.returncode == code, done.stdout + done.stderr
+    assert "Traceback" not in done.stderr, done.stderr
+    return done
+
+
+def grade(assignment, *paths, **options):
+    """Each student's report, with its items by name."""
+    done = softmark("grade", assignment, *paths, "--format", "json", "--no-record", **options)
+    return {
+        report["student"]: report | {"items": {item["name"]: item for item in report["items"]}}
+        for report in json.loads(done.stdout)
+    }
+
+
+def write(folder, files):
+    for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(textwrap.dedent(text).lstrip("\n"), encoding="utf-8")
+    return folder
+
+
+def without_landlock():
+    """For `preexec_fn`: the kernel tells this process and its children that it has no Landlock."""
+    import pyseccomp
+
+    rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
+    rules.add_rule(pyseccomp.ERRNO(errno.ENOSYS), "landlock_create_ruleset")
+    rules.load()
