@@ -122,7 +122,7 @@ def _as_list(table: Table) -> Table:
 
 @dataclass(frozen=True)
 class NoMatch:
-    reason: str  # completes a sentence that starts with what the student was called
+    reason: str = "is not on the roster"  # completes a sentence that starts with what the student was called
 
 
 class Matcher:
@@ -161,9 +161,13 @@ class Matcher:
         if len(found) == 1:
             return next(iter(found.values()))
         if not found:
-            return NoMatch("is not on the roster")
+            return NoMatch()
         some = [student_id for student_id, _ in zip(found, range(5))]
         return NoMatch(f"could be {' or '.join(some)}{' or others' if len(found) > len(some) else ''}")
+
+    def identify(self, listed: Student) -> Student | NoMatch:
+        """Match someone whom an LMS lists, by all that it says of them."""
+        return self.match(listed.id, listed.email, listed.login, name=listed.name, canvas_id=listed.canvas_id)
 
     def _find(self, label: str) -> dict[str, Student]:
         tiers = [

@@ -4,7 +4,7 @@ import codecs
 import zipfile
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..errors import SoftmarkError
@@ -40,10 +40,7 @@ def pair(students: Iterable[Student], listed: Sequence[Student]) -> dict[Student
     for by_name in (False, True):
         taken = set(places.values())
         found = [
-            (
-                matcher.match(row.id, row.email, row.login, canvas_id=row.canvas_id, name=row.name * by_name),
-                place,
-            )
+            (matcher.identify(row if by_name else replace(row, name="")), place)
             for place, row in enumerate(listed)
             if place not in taken
         ]

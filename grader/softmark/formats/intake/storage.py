@@ -1,0 +1,125 @@
+"""List a folder or a zip in the same way, and read one student's part of it when asked."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from pathlib import Path
+
+from ...errors import SoftmarkError
+from ...submission import files
+from ...submission.files import CODE, MAX_BYTES, MAX_FILES, is_junk
+from ...submission.zips import MB, Zip
+
+MAX_MEMBERS = 500_000
+
+
+class UnreadableZip(SoftmarkError):
+    """A zip whose files cannot even be listed."""
+
+
+@dataclass(frozen=True, slots=True)
+class Node:
+    """A file or a folder: on disk, or inside the zip at `path`."""
+
+    name: str
+    path: Path
+    is_folder: bool
+    members: tuple[str, ...] | None = None  # in the zip: the file itself, or all that lie under the folder
+    prefix: str = ""  # in the zip: what the names of a folder's members start with
+
+    @classmethod
+    def on_disk(cls, path: Path) -> "Node":
+        return cls(os.fsencode(path.name).decode(errors="replace"), path, path.is_dir())
+
+    @classmethod
+    def inside(cls, path: Path) -> "Node":
+        """A zip, seen as a folder."""
+        try:
+            members = _open(path).members
+        except SoftmarkError as error:
+            raise UnreadableZip(f"{error} If it is a download, fetch it again.") from None
+        return cls(path.stem, path, True, tuple(name for name in members if not is_junk(name)))
+
+    @property
+    def may_be_work(self) -> bool:
+        return self.is_folder or self.name.lower().endswith((*CODE, ".zip"))
+
+    def children(self) -> list["Node"]:
+        if self.members is None:
+            return [Node.on_disk(path) for path in sorted(self.path.iterdir()) if not is_junk(path.name)]
+        under: dict[tuple[str, str], list[str]] = defaultdict(list)
+        for member in self.members:
+            name, slash, _ = member.removeprefix(self.prefix).partition("/")
+            under[name, slash].append(member)
+        return [
+            Node(name, self.path, bool(slash), tuple(members), self.prefix + name + slash)
+            for (name, slash), members in sorted(under.items())
+        ]
+
+    def called(self, name: str | None) -> "Node":
+        """A file under the name that its student gave it, before an LMS added its own."""
+        return replace(self, name=name) if name else self
+
+    def read_bytes(self, limit: int) -> bytes:
+        if self.members is not None:
+            return _open(self.path).read(self.members[0], limit)
+        if self.path.stat().st_size > limit:
+            raise SoftmarkError(f"{self.path} is larger than {limit // MB} MB.")
+        return self.path.read_bytes()
+
+    def read_files(self) -> dict[str, bytes]:
+        if self.members is not None:
+            names = {member.removeprefix(self.prefix) or self.name: member for member in self.members}
+            return _read_members(_open(self.path), names)
+        submission = files.Entry(self.name, self.path).read()
+        if submission.problem:
+            raise SoftmarkError(submission.problem)
+        return {name if self.is_folder else self.name: data for name, data in submission.files.items()}
+
+
+def read_all(nodes: Sequence[Node]) -> dict[str, bytes]:
+    """One student's files. A report or data set that is too large is left out, and costs nothing."""
+    found: dict[str, bytes] = {}
+    room = MAX_BYTES
+    for node in sorted(nodes, key=lambda node: not node.may_be_work):
+        try:
+            read = node.read_files()
+            if (size := sum(map(len, read.values()))) > room:
+                raise SoftmarkError(f"The files come to more than {MAX_BYTES // MB} MB. Leave out data sets.")
+        except SoftmarkError:
+            if node.may_be_work or not found:
+                raise
+            continue
+        room -= size
+        folder = f"{len(found)}/" if found.keys() & read.keys() else ""  # neither file may hide the other
+        found |= {folder + name: data for name, data in read.items()}
+    return found
+
+
+def _read_members(archive: Zip, members: dict[str, str]) -> dict[str, bytes]:
+    if len(members) > MAX_FILES:
+        raise SoftmarkError(f"There are more than {MAX_FILES:,} files. Hand in only the work itself.")
+    found: dict[str, bytes] = {}
+    room = MAX_BYTES
+    for name in _code_first(members):
+        if name.lower().endswith(CODE) or not found or archive.members[members[name]].file_size <= room:
+            found[name] = archive.read(members[name], room)
+            room -= len(found[name])
+    return found
+
+
+def _code_first(names: Iterable[str]) -> list[str]:
+    return sorted(names, key=lambda name: (not name.lower().endswith(CODE), name))
+
+
+def _open(path: Path) -> Zip:
+    """A zip is indexed once in each process, not once for each student. Forks must not share its offset."""
+    status = path.stat()
+    return _indexed(path, os.getpid(), status.st_mtime_ns, status.st_size)
+
+
+@lru_cache(maxsize=16)
+def _indexed(path: Path, *_identity: int) -> Zip:
+    return Zip(path, path.name, MAX_MEMBERS)
