@@ -1,0 +1,48 @@
+"""Which global names compiled code uses. This is many times faster than walking its syntax tree."""
+
+import sys
+from collections.abc import Iterator
+from opcode import opmap
+from types import CodeType
+
+_LOAD_GLOBAL, _LOAD_NAME, _IMPORT_NAME = (opmap[name] for name in ("LOAD_GLOBAL", "LOAD_NAME", "IMPORT_NAME"))
+_EXTENDED_ARG = opmap["EXTENDED_ARG"]
+_FLAG_BITS = 1 if sys.version_info >= (3, 11) else 0  # LOAD_GLOBAL's argument ends in a flag
+_OPTIMIZED = 1  # the flag of a function, as opposed to a module or a class body
+_COMPREHENSIONS = ("<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>")
+
+
+def uses(code: CodeType) -> tuple[set[str], set[str], set[str]]:
+    """The globals read as a statement runs, those that its functions read later, and what it imports."""
+    now: set[str] = set()
+    later: set[str] = set()
+    imports: set[str] = set()
+    pending = [(code, now)]
+    while pending:
+        code, names = pending.pop()
+        raw = code.co_code
+        operations = raw[::2]
+        names.update(_named(code, raw, operations, _LOAD_GLOBAL, _FLAG_BITS))
+        if not code.co_flags & _OPTIMIZED:
+            names.update(_named(code, raw, operations, _LOAD_NAME, 0))
+        if _IMPORT_NAME in operations:
+            imports.update(_named(code, raw, operations, _IMPORT_NAME, 0))
+        for inner in code.co_consts:
+            if type(inner) is CodeType:
+                waits = inner.co_flags & _OPTIMIZED and inner.co_name not in _COMPREHENSIONS
+                pending.append((inner, later if waits else names))
+                if inner.co_name == "<genexpr>" and names is now:  # it may run now or later
+                    pending.append((inner, later))
+    return now, later, imports
+
+
+def _named(code: CodeType, raw: bytes, operations: bytes, operation: int, flag_bits: int) -> Iterator[str]:
+    at = operations.find(operation)
+    while at >= 0:
+        argument = raw[2 * at + 1]
+        for prefix in (1, 2):
+            if at < prefix or operations[at - prefix] != _EXTENDED_ARG:
+                break
+            argument |= raw[2 * (at - prefix) + 1] << 8 * prefix
+        yield code.co_names[argument >> flag_bits]
+        at = operations.find(operation, at + 1)

@@ -1,0 +1,87 @@
+"""Turn the bytes of a .py file or a notebook into cells of code."""
+
+import json
+import re
+from typing import Any
+
+from ..errors import SoftmarkError
+from .zips import MB
+
+MAX_CODE = 2 * MB
+
+_OTHER_FORMATS = {
+    b"%PDF": "a PDF",
+    b"pk\x03\x04": "a zip or an Office document",
+    b"\x89png": "a picture",
+    b"\xff\xd8\xff": "a picture",
+    b"{\\rtf": "a rich-text document",
+    b"<!doctype": "a web page",
+    b"<html": "a web page",
+    b"version https://git-lfs": "a Git LFS pointer",
+    b"rar!": "a RAR archive",
+    b"7z\xbc\xaf": "a 7z archive",
+    b"\x1f\x8b": "a gzip archive",
+}
+_NOTEBOOK = re.compile(r'\s*\{\s*"(cells|metadata|nbformat|nbformat_minor|worksheets)"')
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+class Unreadable(SoftmarkError):
+    """A submission with no code that can be graded. The message is for the student."""
+
+
+def read_cells(name: str, data: bytes) -> tuple[tuple[str, ...], bool]:
+    """The code, and whether it is a notebook. Content decides, since files get renamed."""
+    start = data[:200].lstrip().lower()
+    for signature, kind in _OTHER_FORMATS.items():
+        if start.startswith(signature.lower()):
+            raise Unreadable(f"`{name}` is {kind}, not Python code. Hand in the .py or .ipynb file itself.")
+    text = data.decode(json.detect_encoding(data), errors="replace")
+    if not text or text.isspace():
+        raise Unreadable(f"`{name}` is empty. Save your work and hand it in again.")
+    notebook = bool(_NOTEBOOK.match(text)) or (
+        name.lower().endswith(".ipynb") and "\ndef " not in f"\n{text}"
+    )
+    if not notebook and "\0" in text[:200]:
+        raise Unreadable(f"`{name}` is not a text file. Hand in the .py or .ipynb file itself.")
+    cells = _code_cells(name, text) if notebook else [text]
+    if sum(map(len, cells)) > MAX_CODE:
+        raise Unreadable(f"`{name}` has over {MAX_CODE // MB} MB of code. Take out any pasted data.")
+    return tuple(map(tidy, cells)), notebook
+
+
+def tidy(code: str) -> str:
+    """One kind of line end, and only characters that can be encoded."""
+    code = code.replace("\r\n", "\n").replace("\r", "\n")
+    return code if code.isascii() else _SURROGATE.sub("\ufffd", code.removeprefix("\ufeff"))
+
+
+def _code_cells(name: str, text: str) -> list[str]:
+    """Read nbformat 3 and 4. Real files break the schema, so nothing but the code is looked at."""
+    again = "Open it in Jupyter, save it and hand it in again."
+    try:
+        notebook = json.loads(text, strict=False)
+    except (ValueError, RecursionError) as error:
+        where = f" at line {error.lineno}" if isinstance(error, json.JSONDecodeError) else ""
+        cause = "it holds a Git merge conflict" if "\n<<<<<<< " in text else f"its JSON breaks off{where}"
+        raise Unreadable(f"`{name}` is not a readable notebook: {cause}. {again}") from error
+    cells = [
+        _joined(cell.get("source", cell.get("input")))
+        for sheet in [notebook, *_listed(notebook, "worksheets")]
+        for cell in _listed(sheet, "cells")
+        if cell.get("cell_type", "code") == "code"
+    ]
+    if not cells:
+        raise Unreadable(f"`{name}` has no code cells. {again}")
+    return cells
+
+
+def _listed(parent: object, key: str) -> list[dict[str, Any]]:
+    items = parent.get(key) if isinstance(parent, dict) else None
+    return [item for item in items if isinstance(item, dict)] if isinstance(items, list) else []
+
+
+def _joined(source: object) -> str:
+    return "".join(
+        line for line in (source if isinstance(source, list) else [source]) if isinstance(line, str)
+    )

@@ -1,0 +1,156 @@
+"""Faults that show in the code itself, before any of it runs."""
+
+import ast
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from types import CodeType
+
+from .effects import FUNCTIONS, blocks, bound_name, last_name
+from .statements import Statement
+
+COLAB_MARK = "IPython magic"
+
+
+def not_defined(name: str, statements: Sequence[Statement], graded: Sequence[str], file: str) -> str:
+    from difflib import get_close_matches
+
+    message = f"`{name}` is not defined in `{file}`."
+    others = {each.lower(): each for one in statements for each in one.defines if each not in graded}
+    if near := get_close_matches(name.lower(), others, n=1, cutoff=0.7):
+        return f"{message} You have `{others[near[0]]}`: if that is your answer, rename it to `{name}`."
+    for statement in statements:
+        if re.search(rf"^[ \t]+def {re.escape(name)}\b", statement.passage.text, re.M):
+            return f"{message} Its `def` is indented inside other code: move it to the left margin."
+    return f"{message} Write it with exactly that name."
+
+
+def lost_by_colab(name: str, cells: Iterable[str]) -> str | None:
+    binding = re.compile(rf"^# (?:(?:def|class) {re.escape(name)}\b|{re.escape(name)} *=)", re.M)
+    if not any(binding.search(cell.partition(COLAB_MARK)[2]) for cell in cells):
+        return None
+    return (
+        f"`{name}` is commented out: when Colab saves a .py file, it comments out every cell that "
+        "starts with `%%time` or the like. Hand in the .ipynb file, or delete that line and download again."
+    )
+
+
+def wrong_parameters(statement: Statement, name: str, parameters: Sequence[str]) -> str | None:
+    """A message if the function cannot take these arguments by position."""
+    if statement.effects is None:  # a plain def: the usual answer needs no syntax tree
+        code = [each for each in statement.code.co_consts if isinstance(each, CodeType)][-1]
+        if code.co_argcount == len(parameters) and not code.co_kwonlyargcount:
+            return None
+    node = statement.node.value if isinstance(statement.node, ast.Assign) else statement.node
+    if not isinstance(node, (*FUNCTIONS, ast.Lambda)) or getattr(node, "decorator_list", None):
+        return None
+    arguments = node.args
+    places = len(arguments.posonlyargs) + len(arguments.args)
+    enough = places >= len(parameters) or arguments.vararg
+    if enough and places - len(arguments.defaults) <= len(parameters) and all(arguments.kw_defaults):
+        return None
+    for argument in ast.walk(arguments):
+        if isinstance(argument, ast.arg):
+            argument.annotation = None
+    return (
+        f"Your function is `{name}({ast.unparse(arguments)[:200]})`, but it will be called as "
+        f"`{name}({', '.join(parameters)})`. Keep the parameters that you were given."
+    )
+
+
+def certain_nodes(statement: Statement) -> Iterator[ast.AST]:
+    """The parts of a statement that any use of it runs: not those under an `if` or a `try`."""
+    pending: list[ast.AST] = [statement.node]
+    while pending:
+        yield (node := pending.pop())
+        if isinstance(node, (ast.If, ast.IfExp)):
+            pending.append(node.test)
+        elif isinstance(node, ast.BoolOp):
+            pending.append(node.values[0])
+        elif isinstance(node, ast.AnnAssign):
+            pending += filter(None, [node.value])
+        elif isinstance(node, FUNCTIONS):
+            if node is statement.node:
+                pending += [*node.decorator_list, *node.args.defaults, *_until_exit(node.body)]
+        elif isinstance(node, (ast.For, ast.While)):
+            pending += [node.iter if isinstance(node, ast.For) else node.test, *_until_exit(node.body)]
+        elif isinstance(node, ast.ClassDef):
+            pending += [*node.bases, *node.decorator_list]
+        elif isinstance(node, (ast.Lambda, ast.With)) or not (blocks(node) or isinstance(node, ast.Match)):
+            pending += ast.iter_child_nodes(node)
+
+
+def _until_exit(block: list[ast.stmt]) -> Iterator[ast.stmt]:
+    for statement in block:
+        yield statement
+        exits = (ast.Return, ast.Continue, ast.Break)
+        if not isinstance(statement, FUNCTIONS) and any(
+            isinstance(node, exits) for node in ast.walk(statement)
+        ):
+            return
+
+
+def imported(node: ast.AST) -> Iterator[tuple[str, str, str]]:
+    """For an import: the name that it binds, what that name stands for, and the module."""
+    if isinstance(node, ast.Import):
+        for alias in node.names:
+            yield bound_name(alias), alias.name if alias.asname else bound_name(alias), alias.name
+    elif isinstance(node, ast.ImportFrom):
+        for alias in node.names:
+            path = ".".join(filter(None, [node.module, alias.name]))
+            yield bound_name(alias), path, node.module or alias.name
+
+
+def dotted_names(statements: Iterable[Statement]) -> set[str]:
+    """What these statements refer to, spelt out in full: `la.norm` as `numpy.linalg.norm`."""
+    meanings: dict[str, set[str]] = {}
+    spelt: set[str] = set()
+    ordered = sorted(statements, key=lambda statement: statement.position)
+    for statement in ordered:
+        for node in ast.walk(statement.node):
+            for name, path, _ in imported(node):
+                meanings.setdefault(name, set()).add(path)
+    for statement in ordered:
+        nodes = list(ast.walk(statement.node))
+        for node in nodes:
+            if isinstance(node, ast.Assign) and isinstance(node.targets[0], ast.Name):  # la = np.linalg
+                known = _meant(_spelling(node.value), meanings)
+                if known and len(meanings.get(node.targets[0].id, ())) < 10:
+                    meanings.setdefault(node.targets[0].id, set()).update(sorted(known)[:10])
+        visible = statement.uses[0] | statement.uses[1]
+        spelt |= {
+            spelling
+            for spelling in map(_spelling, nodes)
+            if spelling and ((first := spelling.partition(".")[0]) in visible or first in meanings)
+        }
+    defined = {name for statement in ordered for name in statement.binds}
+    free = {spelling for spelling in spelt if spelling.partition(".")[0] not in defined}
+    starred = {star[:-1] + spelling for star in meanings.get("*", ()) for spelling in free}
+    return free.union(starred, *(_meant(spelling, meanings) for spelling in spelt))
+
+
+def _spelling(node: ast.AST) -> str:
+    parts = []
+    while not isinstance(node, ast.Name):
+        if isinstance(node, ast.Attribute):
+            parts.append(node.attr)
+            node = node.value
+        elif isinstance(node, ast.Call) and last_name(node.func) == "getattr" and len(node.args) > 1:
+            parts.append(str(getattr(node.args[1], "value", "")))
+            node = node.args[0]
+        else:
+            return ""
+    return ".".join([node.id, *reversed(parts)])
+
+
+def _meant(spelling: str, meanings: dict[str, set[str]]) -> set[str]:
+    first, dot, rest = spelling.partition(".")
+    return {meaning + dot + rest for meaning in meanings.get(first, ())}
+
+
+def is_forbidden(used: str, forbidden: str) -> bool:
+    """Whether a full name is the forbidden one, a part of it, or the same thing by a longer path."""
+    wanted = re.sub(r"^np\.", "numpy.", forbidden).split(".")
+    parts = re.sub(r"^np\.", "numpy.", used).removeprefix("builtins.").split(".")
+    return parts[: len(wanted)] == wanted or (
+        len(wanted) > 1 and (parts[0], parts[-1]) == (wanted[0], wanted[-1])
+    )

@@ -1,0 +1,79 @@
+"""Say what went wrong in the student's own terms: their line and their text, and no other frames."""
+
+from collections.abc import Iterable, Sequence
+
+from .checks import lost_by_colab
+from .modules import LazyModule
+from .statements import Passage, Statement
+
+MAX_MESSAGE = 400
+MAX_LINE = 160
+MAX_CAUSES = 3
+
+
+def explain(error: BaseException, modules: Iterable[LazyModule], cells: Sequence[str]) -> str:
+    """The error, followed by the failed statements, if any, that led to it."""
+    homes = {each.passage.label: (each, module) for module in modules for each in module.history.statements}
+    lines, lead = [], ""
+    told: list[BaseException] = []
+    while len(told) < MAX_CAUSES and not any(error is each for each in told):
+        told.append(error)
+        lines.append(lead + _headline(error))
+        own = [(*homes[label], line) for label, line in _places(error) if label in homes]
+        if not own:
+            break
+        statement, module, line = own[-1]
+        lines.append(quoted(statement.passage, line))
+        if isinstance(error, NameError) and isinstance(error.name, str):
+            names = [error.name]
+            lines += filter(None, [lost_by_colab(error.name, cells)])
+        else:  # a table that was left half built shows up as some other error
+            names = sorted(name for name in statement.uses[1] if name in module.globals)
+        causes = [(name, cause) for name in names if (cause := module.cause(name))]
+        if causes:
+            lead, error = f"Before that, the code that sets `{causes[0][0]}` failed. ", causes[0][1]
+    return "\n".join(lines)
+
+
+def syntax_message(broken: Statement, name: str, earlier: Sequence[Statement]) -> str:
+    assert broken.error
+    message = f"{_headline(broken.error)}\n{quoted(broken.passage, broken.error.lineno or 1)}"
+    if good := [each for each in earlier if name in each.defines and not each.error and not each.is_stub]:
+        message += (
+            f"\nThe last definition of `{name}` is the one that counts, so this one replaces the one at "
+            f"{good[-1].passage.place(good[-1].line)}. Fix it or delete it."
+        )
+    return message
+
+
+def quoted(passage: Passage, line: int) -> str:
+    lines = passage.text.rstrip().split("\n")
+    line = max(1, min(line, len(lines)))
+    text = _clipped(lines[line - 1].strip().replace("`", "'"), MAX_LINE)
+    return f"At {passage.place(line)}" + (f": `{text}`" if text else ".")
+
+
+def _places(error: BaseException) -> list[tuple[str, int]]:
+    places = []
+    traceback = error.__traceback__
+    while traceback:
+        places.append((traceback.tb_frame.f_code.co_filename, traceback.tb_lineno or 1))
+        traceback = traceback.tb_next
+    if isinstance(error, SyntaxError) and isinstance(error.filename, str) and isinstance(error.lineno, int):
+        places.append((error.filename, error.lineno))
+    return places
+
+
+def _headline(error: BaseException) -> str:
+    try:
+        message = str(error.msg if isinstance(error, SyntaxError) else error).strip()
+    except Exception:  # the student may have written its __str__
+        message = ""
+    # numpy's private error classes mean nothing to a student.
+    kind = next(each.__name__ for each in type(error).__mro__ if not each.__name__.startswith("_"))
+    return _clipped(f"{kind}: {message}" if message else kind, MAX_MESSAGE)
+
+
+def _clipped(text: str, length: int) -> str:
+    text = text if len(text) <= length else text[: length - 3] + "..."
+    return text.encode(errors="replace").decode()

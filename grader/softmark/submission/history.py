@@ -1,0 +1,219 @@
+"""For each global name, the statements that give it its value, less the leftovers that merely reuse it."""
+
+import ast
+import builtins
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from .effects import FUNCTIONS, Effects, root
+from .statements import Statement
+
+
+class Version(NamedTuple):
+    """One step in a name's life."""
+
+    position: int  # its statement's, unless it had to wait for a binding further down
+    statement: Statement
+    wraps: bool = False  # it replaces a function, so it counts only if it gives a function
+
+
+class History:
+    def __init__(self, statements: list[Statement], graded: Collection[str]) -> None:
+        self.statements, self.graded = statements, graded
+        self.stars = [statement for statement in statements if statement.is_star]
+        self.binders: dict[str, list[Statement]] = defaultdict(list)
+        for position, statement in enumerate(statements):
+            statement.position = position
+            for name in statement.binds:
+                self.binders[name].append(statement)
+        self._versions: dict[str, list[Version]] = {}
+        self._reached: dict[str, set[str]] = {}
+        self._bodies: dict[Statement, tuple[set[str], list[str], set[str], list[ast.Call]]] = {}
+
+    def versions(self, name: str) -> list[Version]:
+        if name not in self._versions:
+            self._versions[name] = self._trace(name)
+        return self._versions[name]
+
+    def changed_by(self, statement: Statement) -> Collection[str]:
+        """The names that a statement may rebind or change, itself or through the functions it calls."""
+        return self._changes.get(statement, ())
+
+    def _trace(self, name: str) -> list[Version]:
+        writers = {*self.binders.get(name, ()), *self._changers.get(name, ()), *self.stars}
+        versions: list[Version] = []
+        early: list[Statement] = []  # changes that stand above the name's first binding, as in a moved cell
+        holder: Statement | None = None  # the latest statement that bound it afresh
+        for statement in sorted(writers, key=lambda writer: writer.position):
+            afresh = name in statement.binds and (
+                name in statement.defines or not self._extends(statement, name)
+            )
+            if not holder and not afresh and not statement.is_star:
+                early.append(statement)
+                continue
+            if version := self._step(statement, name, holder):
+                versions.append(version)
+                if afresh and not (holder and version.wraps and not holder.is_stub):
+                    holder = statement
+            if holder and early:
+                moved = [self._step(waiting, name, holder) for waiting in early]
+                versions += [step._replace(position=statement.position) for step in moved if step]
+                early = []
+        return versions + [
+            Version(waiting.position, waiting) for waiting in early if self._sets(waiting, name)
+        ]
+
+    def _extends(self, statement: Statement, name: str) -> bool:
+        """Whether it binds the name from the name's own earlier value."""
+        simple = statement.kind == "assignment" or (
+            statement.kind == "other" and not hasattr(statement.node, "body")
+        )
+        return simple and name in statement.uses[0]
+
+    def _sets(self, statement: Statement, name: str) -> bool:
+        """With no binding in sight, a function that is called may still set it through `global`."""
+        return name in self._called_changes(statement)
+
+    def _step(self, statement: Statement, name: str, holder: Statement | None) -> Version | None:
+        """The version that a statement makes of a name, or None if it is a leftover."""
+        binds, effects = name in statement.binds, statement.effects
+        version = Version(statement.position, statement)
+        is_function = holder is not None and self._gives_function(holder, name)
+        if name in statement.defines:
+            return None if statement.is_stub and is_function and holder and not holder.is_stub else version
+        if binds and is_function and holder:
+            if statement.kind == "import":
+                return version if holder.is_stub else None
+            return version._replace(wraps=True) if self._wraps(statement, name, holder.is_stub) else None
+        if statement.is_star:
+            return None if is_function else version
+        if binds and statement.kind != "import" and self._shadows_function(statement, name, holder):
+            return None
+        if holder is None or effects is None or (binds and statement.kind != "other"):
+            return version
+        if name in effects.counters and holder.kind != "other":
+            return None
+        if holder.kind == "import" and not binds and name not in effects.stores:
+            return None  # `plt.show()` does not change `plt`
+        return None if self._tries_out(effects, name) else version
+
+    def _gives_function(self, statement: Statement, name: str) -> bool:
+        if name in statement.defines:
+            return True
+        if statement.kind == "assignment":
+            return name in self.graded or isinstance(getattr(statement.node, "value", None), ast.Lambda)
+        return False
+
+    def _wraps(self, statement: Statement, name: str, over_stub: bool) -> bool:
+        """Whether rebinding a function's name seems to give a function, rather than a result."""
+        node = statement.node
+        assignments = [node] if statement.kind == "assignment" else list(ast.walk(node))
+        values = [
+            assignment.value
+            for assignment in assignments
+            if isinstance(assignment, (ast.Assign, ast.AnnAssign)) and name in Effects([assignment]).binds
+        ]
+        if not values or not statement.effects or name in statement.effects.calls:
+            return False
+        return all(value and self._is_function(value, over_stub) for value in values)
+
+    def _is_function(self, value: ast.expr, hopeful: bool) -> bool:
+        if isinstance(value, ast.Call):
+            arguments = [*value.args, *(keyword.value for keyword in value.keywords)]
+            return hopeful or any(self._is_function(argument, False) for argument in arguments)
+        if isinstance(value, ast.Attribute):
+            return hopeful or self._is_function(getattr(value.value, "func", value.value), False)
+        if isinstance(value, ast.Name):
+            binders = self.binders.get(value.id, ())
+            return hopeful or any(self._gives_function(binder, value.id) for binder in binders)
+        return isinstance(value, ast.Lambda)
+
+    def _shadows_function(self, statement: Statement, name: str, holder: Statement | None) -> bool:
+        """Whether it is a scratch `sum = 0` or `log = []` in a file whose functions call `sum` or `log`."""
+        if not (holder.kind == "import" if holder else hasattr(builtins, name)) or name not in self._called:
+            return False
+        value = getattr(statement.node, "value", None)
+        aliased = isinstance(value, (ast.Name, ast.Attribute))
+        return not aliased and not self._wraps(statement, name, False) and not statement.uses[2]
+
+    @cached_property
+    def _called(self) -> set[str]:
+        texts = [statement.passage.text for statement in self.statements if statement.defines]
+        return set(re.findall(r"(?<![\w.])(\w+)\(", "\n".join(texts)))
+
+    def _tries_out(self, effects: Effects, name: str) -> bool:
+        """Whether it runs a graded function that uses the name. Then it is no part of that function."""
+        called = set().union(*map(self._reach, effects.calls))
+        return any(name in self._reach(graded) for graded in self.graded if graded in called)
+
+    def _reach(self, name: str) -> set[str]:
+        """A function's name, and all the globals that a call of it may read."""
+        if name not in self._reached:
+            self._reached[name] = reached = {name}
+            pending = [name]
+            while pending:
+                for binder in self.binders.get(pending.pop(), ()):
+                    if binder.defines:
+                        pending += binder.uses[1] - reached
+                        reached |= binder.uses[1]
+        return self._reached[name]
+
+    @cached_property
+    def _changes(self) -> dict[Statement, set[str]]:
+        return {
+            statement: effects.stores | effects.touches | self._called_changes(statement)
+            for statement in self.statements
+            if (effects := statement.effects)
+        }
+
+    @cached_property
+    def _changers(self) -> dict[str, list[Statement]]:
+        changers = defaultdict(list)
+        for statement, names in self._changes.items():
+            for name in names:
+                changers[name].append(statement)
+        return changers
+
+    def _called_changes(self, statement: Statement) -> set[str]:
+        """What changes through the student's own functions: `setup()`, `fill(table)`, `@register`."""
+        changed: set[str] = set()
+        seen: set[Statement] = set()
+        pending = [(call, set[str]()) for call in statement.effects.commands] if statement.effects else []
+        for function in self._functions(statement.effects.calls if statement.effects else ()):
+            if "global" in function.passage.text:  # this counts even where the call's result is used
+                changes, _, names, _ = self._body(function)
+                changed |= changes - names
+        while pending:
+            call, local = pending.pop()
+            for function in self._functions(root(call.func)):
+                changes, parameters, names, commands = self._body(function)
+                changed |= changes - names
+                passed = [*zip(parameters, call.args), *((word.arg, word.value) for word in call.keywords)]
+                for parameter, argument in passed:
+                    if parameter in changes:
+                        changed |= set(root(argument)) - local
+                if function not in seen:
+                    seen.add(function)
+                    pending += [(inner, names) for inner in commands]
+        return changed
+
+    def _functions(self, names: Iterable[str]) -> Iterator[Statement]:
+        for name in names:
+            for binder in self.binders.get(name, ())[-1:]:
+                if binder.kind == "definition" and name not in self.graded:
+                    yield binder
+
+    def _body(self, function: Statement) -> tuple[set[str], list[str], set[str], list[ast.Call]]:
+        """What a function changes, its parameters, its local names and the commands that it gives."""
+        if function not in self._bodies:
+            node = function.node
+            body = [part for inner in ast.walk(node) if isinstance(inner, FUNCTIONS) for part in inner.body]
+            effects = Effects(body)
+            parameters = [each.arg for each in node.args.args] if isinstance(node, FUNCTIONS) else []
+            changes = effects.stores | effects.touches | (effects.declared & effects.binds)
+            local = (effects.binds | set(parameters)) - effects.declared
+            self._bodies[function] = changes, parameters, local, effects.commands
+        return self._bodies[function]

@@ -1,0 +1,57 @@
+"""What student code can import. The rule is the same with and without a sandbox."""
+
+import builtins
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from types import ModuleType
+from typing import Any, NoReturn
+
+
+class Importer:
+    """Stands in for `__import__` in student code and in the course's helper modules."""
+
+    def __init__(
+        self, packages: Sequence[str], helpers: Mapping[str, str], own: Callable[[str], ModuleType | None]
+    ) -> None:
+        self._packages, self._helpers, self._own = packages, helpers, own
+        self._loaded: dict[str, ModuleType] = {}
+        self.builtins = vars(builtins) | {"__import__": self, "input": _no_input, "display": print}
+
+    def __call__(
+        self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
+    ) -> ModuleType:
+        if level and not name:  # from . import tools
+            folder = ModuleType("")
+            vars(folder).update({each: self(each) for each in fromlist})
+            return folder
+        if name in self._helpers:
+            return self.helper(name)
+        if module := self._own(name):
+            return module
+        # Compiled extensions import their own needs through the caller's builtins, and pass a list.
+        if self.allows(name) or (isinstance(fromlist, list) and not fromlist):
+            return __import__(name, None, None, fromlist)
+        raise ModuleNotFoundError(self.refusal(name), name=name)
+
+    def allows(self, name: str) -> bool:
+        package = name.partition(".")[0]
+        return package in self._packages or package in self._helpers or package in sys.stdlib_module_names
+
+    def refusal(self, name: str) -> str:
+        allowed = ", ".join(f"`{each}`" for each in (*self._packages, *self._helpers))
+        return (
+            f"`{name.partition('.')[0]}` is not allowed in this assignment. You may import {allowed}, "
+            "Python's standard library, and .py files of your own that you hand in."
+        )
+
+    def helper(self, name: str) -> ModuleType:
+        if name not in self._loaded:
+            self._loaded[name] = module = ModuleType(name)
+            sys.modules.setdefault(name, module)  # dataclasses look it up
+            vars(module)["__builtins__"] = self.builtins
+            exec(compile(self._helpers[name], f"{name}.py", "exec"), vars(module))
+        return self._loaded[name]
+
+
+def _no_input(prompt: object = "") -> NoReturn:
+    raise RuntimeError("nobody can answer `input()` during grading. Use the function's parameters instead.")

@@ -1,0 +1,130 @@
+"""A student's file as a module whose names come into being only when they are asked for."""
+
+import sys
+from collections.abc import Collection, Mapping
+from types import ModuleType
+from typing import Any
+
+from .history import History, Version
+from .slicing import Bindings, Slice
+from .statements import Statement
+
+_UNBOUND = object()
+
+
+class LazyModule:
+    """Each statement runs at most once, on the values that it would have met in the whole file."""
+
+    def __init__(self, name: str, history: History, builtins: dict[str, Any]) -> None:
+        self.history = history
+        self.module = ModuleType(name)
+        self.globals = vars(self.module)
+        self.globals.update(__builtins__=builtins, __getattr__=self._attribute, __file__=f"{name}.py")
+        self.failures: dict[Statement, BaseException] = {}
+        self._outputs: dict[Statement, dict[str, object]] = {}
+        self._changed: set[tuple[str, Statement]] = (
+            set()
+        )  # values that a later statement has changed in place
+        self._skipped: set[tuple[str, Statement]] = (
+            set()
+        )  # rebindings that failed, so the earlier value stays
+        self._slices: dict[tuple[str, frozenset[str]], Slice] = {}
+
+    def slice(self, name: str, given: Collection[str] = ()) -> Slice:
+        key = name, frozenset(given)
+        if key not in self._slices:
+            self._slices[key] = Slice(self.history, name, key[1], self._skipped)
+        return self._slices[key]
+
+    def load(self, name: str, substitutes: Mapping[str, object]) -> object:
+        sys.modules[self.module.__name__] = self.module  # dataclasses and pickle look it up
+        self.globals.update(substitutes)
+        while not self._run_all(needed := self.slice(name, substitutes)):
+            self._slices.clear()
+        for each, version in needed.finals.items():
+            if (value := self._value(each, version)) is not _UNBOUND:
+                self.globals.setdefault(each, value)
+        if name in self.globals:
+            return self.globals[name]
+        raise self.cause(name) or NameError(f"name {name!r} is not defined", name=name)
+
+    def cause(self, name: str) -> BaseException | None:
+        """The failure of a statement that should have built this name."""
+        versions = [version for version in self.history.versions(name) if version.statement in self.failures]
+        named = [version for version in versions if not version.statement.is_star]
+        return self.failures[(named or versions)[-1].statement] if versions else None
+
+    def _attribute(self, name: str) -> object:
+        if name == "__all__":
+            return [each for statement in self.history.statements for each in statement.defines]
+        if name.startswith("__") or not self.history.versions(name):
+            raise AttributeError(
+                f"module {self.module.__name__.rpartition('.')[2]!r} has no attribute {name!r}"
+            )
+        return self.load(name, {})
+
+    def _run_all(self, needed: Slice) -> bool:
+        """False if a rebinding failed, so that the slice must be worked out again without it."""
+        for statement, inputs in needed.inputs.items():
+            if inputs and statement not in self._outputs:
+                self._refresh(inputs, needed)
+        for statement in needed.in_order():
+            if statement not in self._outputs:
+                if not self._all_bound(needed.inputs[statement]):
+                    return False
+                self._run(statement, needed.inputs[statement])
+        return self._all_bound(needed.finals)
+
+    def _all_bound(self, bindings: Bindings) -> bool:
+        failed = {
+            (name, version.statement)
+            for name, version in bindings.items()
+            if version and self._gives_way(name, version)
+        }
+        self._skipped |= failed
+        return not failed
+
+    def _gives_way(self, name: str, version: Version) -> bool:
+        """As in Jupyter, a failed assignment leaves the earlier value. A failed definition is the answer."""
+        value = self._value(name, version)
+        lost = value is _UNBOUND or (version.wraps and not callable(value))
+        defined = version.statement.kind != "other" and name in version.statement.defines
+        return lost and not defined and version != self.history.versions(name)[0]
+
+    def _refresh(self, inputs: Bindings, needed: Slice) -> None:
+        """Build anew any input that an earlier load went on to change in place."""
+        for name, version in inputs.items():
+            while version and (name, version.statement) in self._changed:
+                self._changed.remove((name, version.statement))
+                if version.statement.kind not in ("definition", "import"):
+                    self._outputs.pop(version.statement, None)
+                version = needed.inputs[version.statement].get(name)
+
+    def _run(self, statement: Statement, inputs: Bindings) -> None:
+        outputs = self._outputs.setdefault(statement, {})
+        changed = self.history.changed_by(statement)
+        written = [*statement.binds, *changed]
+        saved = {name: self.globals.get(name, _UNBOUND) for name in (*inputs, *written)}
+        self._bind(dict.fromkeys(statement.binds, _UNBOUND))
+        self._bind({name: self._value(name, version) for name, version in inputs.items()})
+        try:
+            code = statement.code
+            if statement.error:
+                raise statement.error
+            exec(code, self.globals, outputs if statement.is_star else None)
+        except (Exception, SystemExit) as error:
+            self.failures[statement] = error
+        finally:
+            outputs.update({name: self.globals[name] for name in written if name in self.globals})
+            self._bind(saved)
+        self._changed.update((name, version.statement) for name in changed if (version := inputs.get(name)))
+
+    def _value(self, name: str, version: Version | None) -> object:
+        return self._outputs.get(version.statement, {}).get(name, _UNBOUND) if version else _UNBOUND
+
+    def _bind(self, values: Mapping[str, object]) -> None:
+        for name, value in values.items():
+            if value is _UNBOUND:
+                self.globals.pop(name, None)
+            else:
+                self.globals[name] = value

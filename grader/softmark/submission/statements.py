@@ -1,0 +1,236 @@
+"""Parse a file into top-level statements, each of which can be compiled and run alone."""
+
+import __future__
+
+import ast
+import re
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from types import CodeType
+from typing import NamedTuple
+
+from .bytecode import uses
+from .effects import DEFINITIONS, FUNCTIONS, Effects, blocks, last_name, root, scratch_names
+from .layout import mask, spans
+from .magics import exported_cell, plain_cell, plain_lines
+
+# Annotations are never evaluated, so they may name what was not imported.
+_FLAGS = __future__.annotations.compiler_flag
+_UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
+_DEF = re.compile(r"def[ \t]+(\w+)")
+_SIMPLE_IMPORT = re.compile(r"import (\w+)(?: as (\w+))?\s*")
+_MARGIN_DEFINITION = re.compile(r"\n(?=(?:def|class) \w+ ?[(:])")
+_BROKEN_DEFINITION = re.compile(r"^[ \t]*(?:[Dd]ef|class)[ \t]+(\w+)", re.M)
+_BROKEN_BINDING = re.compile(r"^(\w+)[ \t]*=|\b(?:import|as)[ \t]+(\w+)")
+_DISPLAYS = ("print", "display", "input", "plt", "sns", "drive")
+_NOTHING: frozenset[str] = frozenset()
+
+
+class Passage(NamedTuple):
+    """Text that is compiled in one piece. Its code's file name is its `label`."""
+
+    text: str
+    where: str  # such as "cell 3, " or "`tools.py`, "
+    first_line: int
+
+    @property
+    def label(self) -> str:
+        return f"<{self.where}line {self.first_line}>"
+
+    def place(self, line: int = 1) -> str:
+        return f"{self.where}line {self.first_line + line - 1}"
+
+
+class Statement:
+    """One top-level statement. `kind` is "definition", "import", "assignment", "other" or "broken"."""
+
+    position = 0
+    binds: frozenset[str] | set[str] = _NOTHING
+    defines: frozenset[str] | set[str] = _NOTHING
+    effects: Effects | None = None  # None where there are none but `binds`
+    error: SyntaxError | None = None
+    line = 1  # within its passage
+
+    def __init__(self, passage: Passage, kind: str) -> None:
+        self.passage, self.kind = passage, kind
+
+    @cached_property
+    def node(self) -> ast.stmt:
+        return ast.Pass(lineno=1, col_offset=0) if self.error else ast.parse(self.passage.text).body[0]
+
+    @cached_property
+    def code(self) -> CodeType:
+        try:
+            return compile(ast.Module([self.node], []), self.passage.label, "exec", _FLAGS, True)
+        except _UNPARSABLE as error:  # some errors, such as a stray `return`, show only now
+            self.error = _syntax_error(error, self.passage)
+            return compile("", self.passage.label, "exec")
+
+    @cached_property
+    def uses(self) -> tuple[set[str], set[str], set[str]]:
+        """Globals read now, globals read later, and modules imported."""
+        now, later, imports = uses(self.code)
+        if self.effects and self.kind in ("definition", "other"):
+            now -= scratch_names(self.node.body if isinstance(self.node, ast.ClassDef) else [self.node])
+        if self.effects and self.effects.calls and self.kind != "definition":
+            now |= later - self.binds  # it may call its own lambdas
+        if self.kind == "import":  # `import a.b` adds to what `import a.c` gave
+            now |= self.binds & {name.partition(".")[0] for name in imports if "." in name}
+        return now, later, imports
+
+    @cached_property
+    def is_stub(self) -> bool:
+        return (
+            self.kind == "definition" and "NotImplementedError" in self.passage.text and _is_stub(self.node)
+        )
+
+    @property
+    def is_star(self) -> bool:
+        return self.effects is not None and self.effects.star
+
+
+def parse(cells: Sequence[str], notebook: bool, where: str = "") -> list[Statement]:
+    statements: list[Statement] = []
+    for number, cell in enumerate(cells, 1):
+        if notebook:
+            cell, where = plain_cell(cell), f"cell {number}, "
+        statements += _split(Passage(cell, where, 1), recover=True)
+    return statements
+
+
+def import_statement(like: Statement, module: str, name: str) -> Statement:
+    """`from module import name`, in the place of another statement."""
+    node = ast.copy_location(ast.ImportFrom(module, [ast.alias(name)], 0), like.node)
+    return _from_node(like.passage, ast.fix_missing_locations(node))
+
+
+def _split(whole: Passage, recover: bool) -> Iterator[Statement]:
+    code, masked = plain_lines(whole.text)
+    line = whole.first_line
+    for start, end in spans(masked):
+        passage = Passage(code[start:end], whole.where, line)
+        if masked[start:end].strip('" \n'):  # more than comments and bare strings
+            try:
+                yield from _statements(passage)
+            except _UNPARSABLE as error:
+                if recover and _MARGIN_DEFINITION.search(passage.text):
+                    # An unclosed string has swallowed a definition, so no quote below can be trusted.
+                    for text in _MARGIN_DEFINITION.split(code[start:]):
+                        yield from _split(Passage(text, whole.where, line), recover=False)
+                        line += text.count("\n") + 1
+                    return
+                yield from _salvaged(passage, error)
+        line += passage.text.count("\n")
+
+
+def _statements(passage: Passage) -> list[Statement]:
+    # Most passages are a plain def or import, which needs no syntax tree.
+    if (plain := _DEF.match(passage.text)) or _SIMPLE_IMPORT.fullmatch(passage.text):
+        statement = Statement(passage, "definition" if plain else "import")
+        statement.code = compile(passage.text, passage.label, "exec", _FLAGS, True)
+        statement.binds = {statement.code.co_names[-1]}
+        if not plain:
+            return [statement]
+        if statement.binds == {plain[1]}:
+            statement.defines = statement.binds
+            return [statement]
+    if (cell := exported_cell(passage.text)) is not None:
+        return list(_split(passage._replace(text=cell), recover=True))
+    return [_from_node(passage, part) for node in ast.parse(passage.text).body for part in _parts(node)]
+
+
+def _parts(node: ast.stmt) -> Iterator[ast.stmt]:
+    """Take apart what need not run together."""
+    if isinstance(node, ast.Import):
+        yield from (ast.copy_location(ast.Import([alias]), node) for alias in node.names)
+    elif isinstance(node, ast.ImportFrom):
+        for alias in node.names if node.module != "__future__" else ():
+            yield ast.copy_location(ast.ImportFrom(node.module, [alias], node.level), node)
+    elif isinstance(node, ast.If) and _is_main_guard(node.test):
+        for inner in node.orelse:
+            yield from _parts(inner)
+    else:
+        yield node
+
+
+def _is_main_guard(test: ast.expr) -> bool:
+    if not isinstance(test, ast.Compare) or not isinstance(test.ops[0], ast.Eq):
+        return False
+    sides = [test.left, *test.comparators]
+    return {side.value if isinstance(side, ast.Constant) else last_name(side) for side in sides} == {
+        "__name__",
+        "__main__",
+    }
+
+
+def _from_node(passage: Passage, node: ast.stmt) -> Statement:
+    statement = Statement(passage, "other")
+    if isinstance(node, DEFINITIONS):
+        statement.kind = "definition"
+    elif isinstance(node, (ast.Import, ast.ImportFrom)):
+        statement.kind = "import"
+    elif isinstance(node, (ast.Assign, ast.AnnAssign)):
+        statement.kind = "assignment"
+    else:
+        _drop_displays(node)
+    statement.node, statement.line = node, node.lineno
+    statement.effects = effects = Effects([node])
+    statement.binds, statement.defines = effects.binds, effects.defines
+    return statement
+
+
+def _drop_displays(node: ast.AST) -> None:
+    """A loop that builds a table may also print and plot, and that part need not run."""
+    for block in blocks(node):
+        for index, inner in enumerate(block):
+            if isinstance(inner, ast.Expr) and isinstance(inner.value, ast.Call):
+                if next(root(inner.value.func), "") in _DISPLAYS:
+                    block[index] = ast.copy_location(ast.Pass(), inner)
+            elif not isinstance(inner, DEFINITIONS):
+                _drop_displays(inner)
+
+
+def _salvaged(passage: Passage, error: Exception) -> Iterator[Statement]:
+    """A statement that stands for unparsable text, and binds what the text seems meant to bind."""
+    syntax = _syntax_error(error, passage)
+    masked = mask(passage.text)
+    first = passage.text.partition("\n")[0]
+    if (
+        syntax.msg == "unexpected indent"
+        and first != passage.text
+        and not masked.startswith(("def", "class"))
+    ):
+        # A stray indent below a whole line is not that line's fault.
+        yield from (good for good in _split(passage._replace(text=first), recover=False) if not good.error)
+        masked = masked[len(first) :]
+    statement = Statement(passage, "broken")
+    statement.error = syntax
+    defined = _BROKEN_DEFINITION.findall(masked)
+    statement.defines = set(defined[:1] if masked.startswith(("def", "class", "@")) else defined)
+    statement.binds = statement.defines or {
+        a or b for a, b in _BROKEN_BINDING.findall(masked.partition("\n")[0])
+    }
+    yield statement
+
+
+def _syntax_error(error: Exception, passage: Passage) -> SyntaxError:
+    if not isinstance(error, SyntaxError):
+        cause = str(error) if isinstance(error, ValueError) else "this code is nested too deeply"
+        error = SyntaxError(cause)
+    error.msg = re.sub(r"(?<=line )\d+", lambda n: str(int(n[0]) + passage.first_line - 1), error.msg)
+    error.filename = passage.label
+    return error.with_traceback(None)
+
+
+def _is_stub(node: ast.stmt) -> bool:
+    if not isinstance(node, DEFINITIONS):
+        return False
+    body = [
+        part
+        for part in node.body
+        if not (isinstance(part, ast.Expr) and isinstance(part.value, ast.Constant))
+    ]
+    if not isinstance(node, FUNCTIONS):
+        return bool(body) and all(map(_is_stub, body))
+    raised = body[0].exc if len(body) == 1 and isinstance(body[0], ast.Raise) else None
+    return raised is not None and last_name(getattr(raised, "func", raised)) == "NotImplementedError"
