@@ -1,7 +1,10 @@
 import os
 import pickle
+import re
 import zipfile
+from dataclasses import replace
 from datetime import datetime, timezone
+from pathlib import Path
 from zoneinfo import ZoneInfo
 
 import pytest
@@ -11,7 +14,7 @@ from hypothesis import strategies as st
 from softmark import SoftmarkError
 from softmark.formats.intake import collect, storage
 from softmark.formats.intake.times import parse_time
-from softmark.formats.roster import Student
+from softmark.formats.roster import Student, read_roster
 from softmark.formats.upload import write_feedback_zip
 
 NEW_YORK = ZoneInfo("America/New_York")
@@ -290,3 +293,17 @@ def test_one_odd_submission_does_not_affect_the_rest(take, tmp_path, hw):
     assert list(names(take(files, ROSTER, tmp_path / "bo2.zip").entries)) == ["ada", "bo1", "bo2"]
     with pytest.raises(SoftmarkError, match="fetch it again"):
         collect([tmp_path / "bo2.zip"], hw)
+
+
+def test_the_manuals_examples(tmp_path, hw):
+    manual = (Path(__file__).parents[2] / "docs/lms.md").read_text(encoding="utf-8")
+    roster = read_roster(save(tmp_path, {"r.csv": manual.split("```csv")[1].split("```")[0]}) / "r.csv")
+    roster[1] = replace(roster[1], login="aokafor")
+    examples = re.findall(r"^\| (\w+) \| `(.*)` \| `(.*\{student\}.*)` \|$", manual, re.MULTILINE)
+    assert len(examples) == 2
+    for system, name, pattern in examples:
+        (entry,) = collect([save(tmp_path / f"{system}.zip", [name])], hw, roster, pattern).entries
+        assert (names([entry]), entry.submitted.replace(second=0)) == (
+            {"00124": ["hw2.py"]},
+            utc(2026, 10, 1, 17, 5),
+        )
