@@ -1,0 +1,103 @@
+"""Generalization.
+
+Replace each `raise NotImplementedError` with your code. Keep the names and the order of the
+parameters. You may add functions of your own, and import numpy and the standard library.
+"""
+
+import numpy as np
+
+
+def hoeffding_bound(n, n_hypotheses, eps):
+    """Bound the chance that any hypothesis has training and true errors more than eps apart.
+
+        bound = 2 * n_hypotheses * exp(-2 * eps^2 * n)
+
+    n >= 1 is the number of samples, n_hypotheses >= 1 and 0 < eps < 1. Returns the bound as it
+    is, even when it is above 1.
+
+    >>> round(float(hoeffding_bound(200, 10, 0.1)), 3)
+    0.366
+    """
+    raise NotImplementedError
+
+
+def generalization_gap(n, n_hypotheses, delta):
+    """The eps at which the Hoeffding bound equals delta.
+
+        gap = sqrt(ln(2 * n_hypotheses / delta) / (2 * n))
+
+    With probability at least 1 - delta, every hypothesis has a training error within this gap
+    of its true error. n >= 1, n_hypotheses >= 1 and 0 < delta < 1. Returns the gap as it is,
+    even when it is above 1.
+
+    >>> round(float(generalization_gap(200, 10, 0.05)), 3)
+    0.122
+    """
+    raise NotImplementedError
+
+
+def sample_size(n_hypotheses, eps, delta):
+    """The least whole number of samples n with 2 * n_hypotheses * exp(-2 * eps^2 * n) <= delta.
+
+    n_hypotheses >= 1, 0 < eps < 1 and 0 < delta < 1. Returns an integer, which must be exact.
+
+    >>> sample_size(10, 0.1, 0.05)
+    300
+    """
+    raise NotImplementedError
+
+
+def count_dichotomies(labelings):
+    """The number of different ways in which the hypotheses label the points.
+
+    labelings is (hypotheses, points), each at least 1, and holds 0s and 1s: entry [h, i] is the
+    label that hypothesis h gives to point i. Hypotheses that agree on every point count once.
+    There may be as many as 100 points. Returns an integer.
+
+    >>> count_dichotomies(np.array([[0, 1], [1, 0], [0, 1], [1, 1]]))
+    3
+    """
+    raise NotImplementedError
+
+
+def shatters(labelings):
+    """Whether the hypotheses label the points in every possible way.
+
+    labelings is (hypotheses, points), each at least 1, and holds 0s and 1s: entry [h, i] is the
+    label that hypothesis h gives to point i. Rows may repeat. Returns True or False.
+
+    >>> shatters(np.array([[0, 1], [1, 0], [0, 1], [1, 1]]))
+    False
+    >>> shatters(np.array([[0, 1], [1, 0], [0, 0], [1, 1]]))
+    True
+    """
+    raise NotImplementedError
+
+
+def vc_dimension(labelings):
+    """The size of the largest set of the points that the hypotheses shatter.
+
+    labelings is (hypotheses, points) and holds 0s and 1s: entry [h, i] is the label that
+    hypothesis h gives to point i. There is at least one hypothesis, and there are 1 to 7 points.
+
+    A set of points is any choice of columns, adjacent or not. It is shattered when the rows show
+    every possible labeling of those columns. Returns an integer: 0 if no point gets both labels.
+
+    >>> vc_dimension(np.array([[0, 0, 0], [0, 0, 1], [1, 0, 0], [1, 1, 1]]))
+    2
+    """
+    raise NotImplementedError
+
+
+def regularized_error(train_error, omega, lam, n):
+    """The training error plus a charge for the complexity omega of the hypothesis.
+
+        error = train_error + (lam / n) * omega
+
+    train_error is already a mean over the n >= 1 samples. omega >= 0 and lam >= 0 are numbers.
+    Returns a number.
+
+    >>> round(float(regularized_error(0.1, 8.0, 0.5, 20)), 3)
+    0.3
+    """
+    raise NotImplementedError
