@@ -5,7 +5,7 @@ from statistics import median
 import numpy as np
 
 
-def local_median(X_train, y_train, X_held_out, radius=1.0):
+def local_median(X_train, y_train, X_held_out, radius=1.25):
     """Guess the median label of the training rows within `radius` in every feature, or of all if none is."""
     near = np.abs(X_held_out[:, None] - X_train).max(axis=2) < radius
     return np.array([median(y_train[rows] if rows.any() else y_train) for rows in near])

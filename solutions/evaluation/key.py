@@ -171,9 +171,9 @@ def stacked(n, k):
 validate = Exercise(evaluation.cross_validate, uses=[folds])
 
 
-def wavy_data(rng, n, d):
+def noisy_line(rng, n, d):
     X = rng.uniform(-SPAN / 2, SPAN / 2, (n, d))
-    return X, 3 * np.sin(X[:, 0]) + rng.normal(0, 2, n)
+    return X, 2 * X[:, 0] + rng.normal(0, 2, n)
 
 
 def fold_scores(fit_predict, loss, X, y, held_out_folds):
@@ -185,7 +185,7 @@ def validate_typical(rng, size):
     return (
         helpers.local_median,
         helpers.absolute_error,
-        *wavy_data(rng, 2 * size + 2, 1 + size // 3),
+        *noisy_line(rng, 2 * size + 2, 1 + size // 3),
         size + 1,
     )
 
@@ -193,13 +193,13 @@ def validate_typical(rng, size):
 @validate.cases("folds of unequal size")
 def validate_uneven(rng, size):
     learner = partial(helpers.local_median, radius=1.5)
-    return learner, helpers.absolute_error, *wavy_data(rng, 3 * size + 2, 1 + size // 3), size + 1
+    return learner, helpers.absolute_error, *noisy_line(rng, 3 * size + 2, 1 + size // 3), size + 1
 
 
 @validate.cases("a loss that is not symmetric")
 def validate_lopsided(rng, size):
-    k = size + 2 if size % 2 else 3
-    return helpers.local_median, helpers.lopsided_error, *wavy_data(rng, size + 2 + 5 * (1 - size % 2), 1), k
+    n, k = [(3, 2), (7, 3), (5, 5), (11, 3)][size - 1]
+    return helpers.local_median, helpers.lopsided_error, *noisy_line(rng, n, 1), k
 
 
 @validate.mistake("The held-out fold is among your training rows, so the model has seen the answers.")
@@ -246,7 +246,7 @@ def candidate_scores(fit_predict, loss, X, y, k, candidates):
 def search(rng, loss, n, k, candidates, winner):
     """Draw data until the candidate at `winner` is best by far more than rounding could change."""
     while True:
-        arguments = helpers.local_median, loss, *wavy_data(rng, n, 1), k, candidates
+        arguments = helpers.local_median, loss, *noisy_line(rng, n, 1), k, candidates
         scores = candidate_scores(*arguments)
         rivals = [score for score, c in zip(scores, candidates) if c != candidates[winner] and c < SPAN]
         if min(rivals, default=np.inf) > scores[winner] + 0.01:
@@ -255,7 +255,7 @@ def search(rng, loss, n, k, candidates, winner):
 
 def radii(rng, count):
     """Different radii in a random order. None is a whole number, so none looks like a position."""
-    return rng.choice([0.35, 0.65, 0.95, 1.35, 1.85, 2.45], count, replace=False).tolist()
+    return rng.choice([0.55, 1.15, 1.75, 2.45], count, replace=False).tolist()
 
 
 @select.cases("typical data")
