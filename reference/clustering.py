@@ -29,7 +29,8 @@ def kmeans_objective(X: Floats, centers: Floats, labels: Ints) -> float:
     labels: (n,) indices of centers. They need not be the nearest ones, and a center may be unused.
     Returns a number.
 
-    >>> kmeans_objective(np.array([[0.0, 0.0], [4.0, 1.0]]), np.array([[1.0, 1.0]]), np.array([0, 0]))
+    >>> X = np.array([[0.0, 0.0], [4.0, 1.0]])
+    >>> kmeans_objective(X, np.array([[1.0, 1.0]]), np.array([0, 0]))
     11.0
     """
     return float(np.sum((X - centers[labels]) ** 2))

@@ -61,7 +61,7 @@ def policy_values(T: Floats, R: Floats, policy: Ints, gamma: float) -> Floats:
     array([6.667, 4.   ])
     """
     states = np.arange(len(R))
-    return np.linalg.solve(np.eye(len(R)) - gamma * T[states, policy], R[states, policy])
+    return np.linalg.solve(np.eye(len(R)) - gamma * T[states, policy], R[states, policy]).astype(float)
 
 
 def optimal_q(T: Floats, R: Floats, gamma: float, horizon: int) -> Floats:

@@ -1,4 +1,4 @@
-"""Nearest neighbours: keep the training set, and answer each query from the samples closest to it."""
+"""Nearest neighbours: answer each query from the training samples closest to it."""
 
 import numpy as np
 

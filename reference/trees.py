@@ -115,7 +115,7 @@ def _midpoints(column: Floats) -> Floats:
     values = np.unique(column)
     below, above = values[:-1], values[1:]
     middle = (below + above) / 2
-    # Between adjacent floats, such as 0.3 and 0.1 + 0.2, the middle can round down and split nothing.
+    # Between adjacent floats the middle can round down to the lower one, and split nothing.
     return np.where(middle > below, middle, above)
 
 

@@ -333,9 +333,9 @@ def regressing(rng, size):
 
 @DecisionTree.cases("full leaves, tied votes and identical samples")
 def forced_leaves(rng, size):
-    y = labels(rng, [size, size], np.sort(odd_classes(rng))[:2])
-    X = np.arange(2.0 * size)[:, None] if size < 3 else np.ones((2 * size, 2))
-    return 2 * size if size < 3 else 1, "classify", X, y, X
+    y = labels(rng, [[1, 1, 0], [1, 2, 1], [1, 2, 2], [2, 1, 3]][size - 1], odd_classes(rng))
+    X = np.arange(float(len(y)))[:, None] if size < 3 else np.ones((len(y), 2))
+    return len(y) if size < 3 else 1, "classify", X, y, X
 
 
 @DecisionTree.cases("queries on a threshold")
