@@ -61,12 +61,8 @@ def result_truncated(f, x, h):
     "You nudge a whole row at a time. Each entry needs its own nudge, whatever the shape of `x`."
 )
 def whole_rows_nudged(f, x, h):
-    gradient = np.zeros(x.shape)
-    for row in range(len(x)):
-        nudge = np.zeros(x.shape)
-        nudge[row] = h
-        gradient[row] = (f(x + nudge) - f(x - nudge)) / (2 * h)
-    return gradient
+    rows = [np.indices(x.shape)[0] == row for row in range(len(x))]
+    return sum(row * (f(x + h * row) - f(x - h * row)) for row in rows) / (2 * h)
 
 
 bilinear = Exercise(calculus.bilinear_gradient)
