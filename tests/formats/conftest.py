@@ -2,8 +2,8 @@ import pytest
 
 from softmark import Course
 from softmark.course.secret import fingerprint
+from support import SECRET, write
 
-SECRET = "a secret that only these tests use"
 FILES = {
     "course.yaml": f"title: Tiny\nassignments: [hw]\nsecret_fingerprint: '{fingerprint(SECRET)}'\n",
     ".softmark/secret": SECRET,
@@ -26,7 +26,4 @@ FILES = {
 def tiny(tmp_path, monkeypatch):
     """A course whose one assignment, hw, asks for `double` (2 points) and `halve` (1)."""
     monkeypatch.delenv("SOFTMARK_SECRET", raising=False)
-    for name, text in FILES.items():
-        (tmp_path / "course" / name).parent.mkdir(parents=True, exist_ok=True)
-        (tmp_path / "course" / name).write_text(text)
-    return Course(tmp_path / "course")
+    return Course(write(tmp_path / "course", FILES))

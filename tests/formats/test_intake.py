@@ -16,6 +16,7 @@ from softmark.formats.intake import collect, storage
 from softmark.formats.intake.times import parse_time
 from softmark.formats.roster import Student, read_roster
 from softmark.formats.upload import write_feedback_zip
+from support import write
 
 NEW_YORK = ZoneInfo("America/New_York")
 ROSTER = [
@@ -34,14 +35,11 @@ def utc(*parts):
 def save(path, files):
     """Write files, each holding its own name unless it is given some text, to a zip or a folder."""
     files = files if isinstance(files, dict) else {name: name for name in files}
-    if path.suffix == ".zip":
-        with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
-            for name, text in files.items():
-                archive.writestr(name, text)
-    else:
+    if path.suffix != ".zip":
+        return write(path, files)
+    with zipfile.ZipFile(path, "w", zipfile.ZIP_DEFLATED) as archive:
         for name, text in files.items():
-            (path / name).parent.mkdir(parents=True, exist_ok=True)
-            (path / name).write_text(text, encoding="utf-8")
+            archive.writestr(name, text)
     return path
 
 
