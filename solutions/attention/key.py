@@ -61,7 +61,7 @@ def masked(rng, size):
 
 @weights.cases("extreme scores", count=3)
 def extreme(rng, size):
-    Q, K = moderate(rng, size + 1, 4), moderate(rng, size + 1, 4)
+    Q, K = rng.integers(-3, 4, (2, size + 1, 4)) / 2  # halves keep the scores exact in any precision
     Q[:, 0], K[:, 0] = np.resize([44, -44], size + 1), 45  # rows of scores near 990 and -990
     return Q, K, size == 2
 

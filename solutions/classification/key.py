@@ -417,7 +417,7 @@ def single_sample(rng, size):
 @multiclass.cases("extreme scores", count=3)
 def extreme_classes(rng, size):
     X, Y, theta, theta0 = multiclass_problem(rng, size + 1, size, 3)
-    return X, Y, theta, theta0 + 900 * (-1) ** size
+    return X, Y, theta, theta0 + np.roll([900, -900, 0], size)
 
 
 @multiclass.mistake("The objective is a mean over the samples, so both gradients are means too.")

@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from assignments.features.features_helpers import ring_data
+from solutions.features.separability import is_separable
 
 pytestmark = pytest.mark.exercise("separating_features")
 
@@ -15,27 +16,6 @@ def mapped(student, X):
     assert 1 <= Phi.shape[1] <= 6
     assert np.isfinite(Phi).all()
     return Phi
-
-
-def is_separable(Phi, y):
-    """Look for a separator by Newton's method on the logistic loss.
-
-    That loss falls to 0 exactly when there is a separator, and Newton's method is indifferent
-    to the features' scales, where a perceptron would fail right answers with a thin margin.
-    """
-    centred = Phi - np.median(Phi, axis=0)
-    scale = np.abs(centred).max(axis=0)
-    signed = np.column_stack([centred / np.where(scale, scale, 1), np.ones(len(y))]) * (2 * y - 1)[:, None]
-    margins = np.zeros(len(y))
-    for _ in range(100):
-        wrong = np.exp(-np.logaddexp(0, margins))  # each sample's probability of the other label
-        root = np.sqrt(wrong * (1 - wrong)) + 1e-12
-        step = signed @ np.linalg.lstsq(signed * root[:, None], wrong / root, rcond=None)[0]
-        trials = margins + 2.0 ** np.arange(-8, 4)[:, None] * step
-        margins = trials[np.logaddexp(0, -trials).sum(axis=1).argmin()]
-        if (margins > 1e-6).all():
-            return True
-    return False
 
 
 @pytest.mark.points(3)

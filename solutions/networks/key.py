@@ -155,7 +155,7 @@ forward = Exercise(networks.mlp_forward, uses=[activate, dense], atol=1e-6)
 
 
 def network(rng, n, widths, kinds):
-    """Draw (X, weights, biases, kinds), again until every ReLU layer is part on, part off and off its kink."""
+    """Draw (X, weights, biases, kinds) in which each ReLU layer is part on, part off and never near 0."""
     while True:
         X = A = both_signs(rng, n, widths[0])
         weights = [both_signs(rng, *shape) / 2 for shape in pairwise(widths)]

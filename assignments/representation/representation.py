@@ -1,0 +1,98 @@
+"""Autoencoders and embeddings.
+
+Replace each `raise NotImplementedError` with your code. Keep the names and the order of the
+parameters. You may add functions of your own, and import numpy and the standard library.
+"""
+
+import numpy as np
+
+
+def autoencode(X, W_enc, b_enc, W_dec, b_dec):
+    """Compress each sample to a code, and rebuild the sample from it.
+
+    A sample x has the code tanh(x W_enc + b_enc). Its reconstruction is code W_dec + b_dec,
+    with no activation, so that it can take any value.
+
+    X is (n, d), W_enc is (d, k), b_enc is (k,), W_dec is (k, d) and b_dec is (d,).
+    Returns (code, reconstruction), of shapes (n, k) and (n, d).
+
+    >>> W_enc, W_dec = np.array([[1.0], [-1]]), np.array([[2.0, 0]])
+    >>> code, rebuilt = autoencode(np.array([[3.0, 2]]), W_enc, np.zeros(1), W_dec, np.ones(2))
+    >>> code.round(3), rebuilt.round(3)
+    (array([[0.762]]), array([[2.523, 1.   ]]))
+    """
+    raise NotImplementedError
+
+
+def reconstruction_loss(X, reconstruction):
+    """Average, over the samples, the squared distance from each to its reconstruction.
+
+    Squared differences are summed over the d features, with no factor of one half.
+
+    X and reconstruction are both (n, d). Returns a number.
+
+    >>> float(reconstruction_loss(np.array([[1.0, 2], [0, 0]]), np.array([[1.0, 3], [2, 0]])))
+    2.5
+    """
+    raise NotImplementedError
+
+
+def autoencoder_gradients(X, W_enc, b_enc, W_dec, b_dec):
+    """Differentiate the reconstruction loss of `autoencode` in its four parameters.
+
+    The loss is the mean over samples of ||x - reconstruction||^2, with no factor of one half.
+    Where the code is tanh(z), its derivative in z is 1 - code^2.
+
+    X is (n, d), W_enc is (d, k), b_enc is (k,), W_dec is (k, d) and b_dec is (d,).
+    Returns (dW_enc, db_enc, dW_dec, db_dec), each in the shape of its parameter.
+
+    >>> X, zero = np.array([[2.0]]), np.zeros(1)
+    >>> autoencoder_gradients(X, np.zeros((1, 1)), zero, np.array([[3.0]]), zero)
+    (array([[-24.]]), array([-12.]), array([[0.]]), array([-4.]))
+    """
+    raise NotImplementedError
+
+
+def cosine_similarity(A, B):
+    """Find the cosine of the angle between every row of A and every row of B.
+
+    Entry (i, j) is A[i] . B[j] / (||A[i]|| * ||B[j]||), with Euclidean norms. Rows may be very
+    short or very long, but none is all zero.
+
+    A is (n, d) and B is (m, d). Returns (n, m).
+
+    >>> cosine_similarity(np.array([[3.0, 4]]), np.array([[6.0, 8], [-1, 0]])).round(3)
+    array([[ 1. , -0.6]])
+    """
+    raise NotImplementedError
+
+
+def nearest_embeddings(E, query, k):
+    """Find the k rows of E with the highest cosine similarity to a query.
+
+    The most similar comes first, and among equally similar rows the lowest index does. The
+    query need not be a row of E; if it is, that row counts like any other.
+
+    E is (n, d), an embedding per row, and query is (d,). None of them is all zero, and
+    1 <= k <= n. Returns the (k,) integer row indices.
+
+    >>> nearest_embeddings(np.array([[0.0, 1], [9, 9], [5, 1]]), np.array([1.0, 0]), 2)
+    array([2, 1])
+    """
+    raise NotImplementedError
+
+
+def analogy(E, a, b, c):
+    """Complete "a is to b as c is to ...?" in a table of embeddings.
+
+    The answer is the row with the highest cosine similarity to E[b] - E[a] + E[c], other than
+    rows a, b and c themselves. Rows enter that sum as they are, without being normalised. In a
+    tie the lowest index wins. Every candidate's similarity may be negative.
+
+    E is (n, d) with n >= 4, and a, b and c are different row indices. Neither a row nor the sum
+    is all zero. Returns the answer's row index in E, an integer.
+
+    >>> int(analogy(np.array([[1.0, 0], [1, 2], [3, 0], [0, 1], [3, 1]]), 0, 1, 2))
+    4
+    """
+    raise NotImplementedError
