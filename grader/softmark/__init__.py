@@ -16,6 +16,8 @@ _PUBLIC = {
     "api.ci": ["write_ci"],
     "course": ["Course", "Exercise"],
     "quiz": ["question"],
+    "api.quizzes": ["issue_quiz", "preview_questions"],
+    "api.quiz_marks": ["mark_quiz"],
 }
 _HOMES = {name: module for module, names in _PUBLIC.items() for name in names}
 __all__ = sorted(_HOMES)

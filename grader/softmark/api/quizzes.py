@@ -1,11 +1,33 @@
-"""Preview questions, issue quizzes and mark them."""
+"""Preview and practise questions, and issue quizzes. Marking is in quiz_marks.py."""
 
+import secrets
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
 
 from ..course import Course
 from ..course.code import blamed
-from ..quiz import Variant, load_questions
+from ..errors import SoftmarkError
+from ..formats.answers import read_answers
+from ..formats.names import safe_filenames
+from ..formats.roster import read_roster
+from ..formats.tables import write_csv
+from ..quiz import Question, Variant, load_questions
 from ..quiz.bank import select
+from ..quiz.draws import Draws
+from ..quiz.papers import Paper, Seat, form_names, make_paper, practice_variant
+from ..quiz.quizfile import Quiz, load_quiz
+from ..quiz.store import PaperStore, Person
+
+MAX_FORMS = 100_000
+
+
+@dataclass(frozen=True)
+class IssuedQuiz:
+    seats: list[Seat]
+    new: int  # the other seats kept the papers that they had
+    notes: list[str]
 
 
 def preview_questions(
@@ -18,3 +40,119 @@ def preview_questions(
             with blamed(course.root, f"drawing {question.name} with seed {each}"):
                 variant = question.draw(each)
             yield each, variant
+
+
+def practice_questions(
+    course: Course, name: str | None = None, seed: int | None = None
+) -> Iterator[tuple[Question, Variant]]:
+    """Endless variants of a question, a topic or the whole bank. All come up before any comes again."""
+    bank = load_questions(course)
+    questions = select(bank, name) if name else list(bank.values())
+    if not questions:
+        raise SoftmarkError(f"There are no questions in {course.root / 'quizzes' / 'questions'}. Write one.")
+    rng = Draws.seeded(secrets.randbits(64) if seed is None else seed)
+    while True:
+        for question in rng.shuffled(questions):
+            with blamed(course.root, f"drawing {question.name}"):
+                variant = practice_variant(question, rng.integers(1 << 48))
+            yield question, variant
+
+
+def issue_paper(course: Course, quiz: Quiz, seat: Seat) -> Paper:
+    """The seat's paper: drawn and stored the first time, and the stored one ever after."""
+    store = PaperStore(course, quiz.name)
+    return store.get(seat) or store.add(_draw(course, quiz, seat))
+
+
+def issue_quiz(
+    course: Course,
+    name: str,
+    out: str | PathLike[str],
+    *,
+    roster: str | PathLike[str] | None = None,
+    forms: int | None = None,
+    attempt: int = 1,
+    fresh: bool = False,
+) -> IssuedQuiz:
+    """Write a page for each student or form, a blank answers.csv, and the keys under staff/.
+
+    Whoever has a paper keeps it, unless `fresh` sets all earlier papers aside.
+    """
+    from ..reports.quiz_pages import paper_page
+
+    if (roster is None) == (forms is None) or not (roster or 1 <= (forms or 0) <= MAX_FORMS):
+        raise SoftmarkError(f"Give either --roster FILE, or --forms N with N from 1 to {MAX_FORMS:,}.")
+    quiz, out, notes = load_quiz(course, name), Path(out), []
+    store = PaperStore(course, name)
+    people = _people(Path(roster), store) if roster else []
+    seats = {person.id: Seat(student=person.id, attempt=attempt) for person in people}
+    seats |= {f"form-{form}": Seat(form=form, attempt=attempt) for form in form_names(forms or 0)}
+    for folder in ("students", "staff"):
+        (out / folder).mkdir(parents=True, exist_ok=True)
+    if fresh and (shelf := store.retire()):
+        notes.append(f"The earlier papers can no longer be marked. They were moved to {shelf}.")
+    store.remember(people)
+
+    stems, names = safe_filenames(seats), {person.id: person.name for person in people}
+    columns: set[str] = set()
+    new = outdated = 0
+    for label, seat in seats.items():
+        today, kept = _draw(course, quiz, seat), store.get(seat)
+        paper = kept or store.add(today)
+        new, outdated = new + (kept is None), outdated + (paper != today)
+        columns.update(paper.key)
+        for folder, solved in (("students", False), ("staff", True)):
+            page = paper_page(paper, course.settings.title, names.get(label, ""), solved)
+            (out / folder / f"{stems[label]}.html").write_text(page, encoding="utf-8")
+    if outdated:
+        notes.append(
+            f"The quiz or its questions have changed, but {outdated} of these papers stay as first issued. "
+            "If nobody has seen them yet, --fresh replaces them."
+        )
+    notes += _write_sheets(out, store, seats, sorted(columns, key=lambda column: (len(column), column)))
+    return IssuedQuiz(list(seats.values()), new, notes)
+
+
+def _draw(course: Course, quiz: Quiz, seat: Seat) -> Paper:
+    secret = course.secret
+    with blamed(course.root, f"drawing a paper of {quiz.name}"):
+        return make_paper(quiz, secret, seat)
+
+
+def _people(roster: Path, store: PaperStore) -> list[Person]:
+    """A student whose id came back from a spreadsheet as ADA, or without its zeros, is the same student."""
+
+    def plain(student: str) -> str:
+        return student.lstrip("0") if student.isdigit() else student.casefold()
+
+    students = read_roster(roster)
+    listed = {student.id for student in students}
+    earlier = {plain(person.id): person.id for person in store.people() if person.id not in listed}
+    return [Person(earlier.pop(plain(s.id), s.id), s.name, s.email, s.login) for s in students]
+
+
+def _write_sheets(out: Path, store: PaperStore, seats: dict[str, Seat], columns: list[str]) -> list[str]:
+    by_form = any(seat.form for seat in seats.values())
+    header = ["student", *["form"] * by_form, *columns]
+
+    def keys() -> Iterator[list[str]]:
+        for label, seat in seats.items():
+            key = paper.key if (paper := store.get(seat)) else {}
+            yield [label, *[seat.form] * by_form, *(key.get(column, "") for column in columns)]
+
+    write_csv(out / "staff" / "key.csv", header, keys())
+    if _holds_work(out / "answers.csv"):
+        return [
+            f"{out / 'answers.csv'} has been filled in, so it was left alone. Add any new students to it."
+        ]
+    blanks = ([seat.student, *[seat.form] * by_form, *[""] * len(columns)] for seat in seats.values())
+    write_csv(out / "answers.csv", header, blanks)
+    return []
+
+
+def _holds_work(file: Path) -> bool:
+    try:
+        sheets = read_answers(file).sheets if file.exists() else []
+    except SoftmarkError:
+        return True
+    return any(not sheet.is_blank or (sheet.form and sheet.who) for sheet in sheets)

@@ -6,6 +6,14 @@ import click
 
 from .base import FILE, course_option, main, open_course
 
+attempt_option = click.option(
+    "--attempt",
+    type=click.IntRange(1, 1000),
+    default=1,
+    metavar="N",
+    help="2 for a resit, with new variants.",
+)
+
 
 @main.group()
 @course_option
@@ -47,3 +55,68 @@ def preview(
         else:
             click.secho(f"{variant.question}, seed {each}", bold=True)
             click.echo(f"\n{quiz_text.with_key(variant)}\n")
+
+
+@quiz.command()
+@click.argument("topic", required=False)
+@click.option("--count", type=click.IntRange(min=1), help="Stop after this many questions.")
+@click.option("--seed", type=click.IntRange(min=0), help="Repeat a session.")
+@course_option
+def practice(topic: str | None, count: int | None, seed: int | None) -> None:
+    """Answer fresh variants of a topic or question, with hints and worked solutions."""
+    from itertools import islice
+
+    from ..api.quizzes import practice_questions
+    from .practice import practise
+
+    practise(islice(practice_questions(open_course(), topic, seed), count))
+
+
+@quiz.command()
+@click.argument("name", metavar="QUIZ")
+@click.option("--roster", type=FILE, metavar="FILE", help="A personal paper for each student in it.")
+@click.option("--forms", type=int, metavar="N", help="N papers, named A, B, ..., for anyone to sit.")
+@click.option("--out", type=FILE, metavar="DIR", required=True, help="Where the papers and keys go.")
+@attempt_option
+@click.option("--fresh", is_flag=True, help="Set aside every paper issued so far, and draw them again.")
+@course_option
+def issue(name: str, roster: Path | None, forms: int | None, out: Path, attempt: int, fresh: bool) -> None:
+    """Write the papers, a blank answers.csv and the staff keys. Whoever has a paper keeps it."""
+    from ..api.quizzes import issue_quiz
+
+    issued = issue_quiz(open_course(), name, out, roster=roster, forms=forms, attempt=attempt, fresh=fresh)
+    kept = len(issued.seats) - issued.new
+    click.echo(f"Papers: {issued.new} new{f', {kept} as issued before' * bool(kept)}, in {out / 'students'}")
+    click.echo(f"Keys, for staff only: {out / 'staff'}")
+    click.echo(
+        f"To mark: softmark quiz mark {name} {out / 'answers.csv'}{f' --attempt {attempt}' * (attempt > 1)}"
+    )
+    _print_notes(issued.notes)
+
+
+@quiz.command()
+@click.argument("name", metavar="QUIZ")
+@click.argument("answers", type=FILE)
+@click.option("--out", type=FILE, metavar="DIR", help="Write the reports, scores.csv and index.html here.")
+@attempt_option
+@click.option(
+    "--rekey", multiple=True, metavar="QUESTION", help="Its corrected code replaces the issued key."
+)
+@course_option
+def mark(name: str, answers: Path, out: Path | None, attempt: int, rekey: tuple[str, ...]) -> None:
+    """Mark a CSV or xlsx file, or a folder of saved answer files."""
+    from ..api.quiz_marks import mark_quiz
+    from ..reports.terminal import print_reports
+
+    marked = mark_quiz(open_course(), name, answers, out, attempt=attempt, rekey=rekey)
+    print_reports(marked.reports)
+    _print_notes(marked.notes)
+    if out:
+        click.echo(f"Open {out / 'index.html'}")
+
+
+def _print_notes(notes: list[str]) -> None:
+    from ..formats.results import log_line
+
+    for note in notes:
+        click.echo(log_line(f"Note: {note}"))

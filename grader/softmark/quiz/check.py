@@ -1,4 +1,4 @@
-"""Prove a question fair, for `softmark verify`. Each failure is a sentence with the seed and the fix."""
+"""Prove questions and quizzes fair, for `softmark verify`. A failure gives the seed and the fix."""
 
 import math
 import re
@@ -6,12 +6,15 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from ..course import Course
 from ..course.code import blamed
 from ..errors import SoftmarkError
 from ..markup import to_html
 from ..results import Verdict
 from .marking import mark_variant
+from .papers import Seat, make_paper, mark_paper
 from .questions import Question
+from .quizfile import load_quiz
 from .reading import read_answer
 from .variant import Figure, Part, Value, Variant, letter
 
@@ -48,6 +51,25 @@ def check_question(question: Question, seeds: int) -> list[str]:
         span = f"{question.name}, seeds 0 to {len(variants) - 1}"
         found += [f"{span}: {fault}." for fault in _imbalances(question, variants)]
     return found
+
+
+def check_quiz(course: Course, name: str, seeds: int) -> list[str]:
+    """Whether the quiz's file is sound, and its key earns full marks on papers for `seeds` students."""
+    where = name
+    try:
+        quiz = load_quiz(course, name)
+        to_html(quiz.settings.instructions)
+        bank = {question.name: question for slot in quiz.slots for question in slot.questions}
+        for seed in range(seeds):
+            where = f"{name}, seed {seed}"
+            with blamed(course.root, f"drawing a paper of {name}"):
+                paper = make_paper(quiz, "verify", Seat(str(seed)))
+            items = mark_paper(paper, paper.key, bank).report.items
+            if lost := [item.name for item in items if item.verdict is not Verdict.PASSED]:
+                return [f"{where}: the key loses marks in {', '.join(lost)}; verify that question."]
+    except SoftmarkError as error:
+        return [f"{where}: {error}"]
+    return []
 
 
 def _faults(question: Question, variant: Variant, first: Variant) -> Iterator[str]:
@@ -109,7 +131,7 @@ def _imbalances(question: Question, variants: Sequence[Variant]) -> Iterator[str
     n, needed = len(variants), CONCEPTUAL_VARIANTS if question.conceptual else VARIANTS
     full = n >= FULL_SAMPLE
     slack = 0 if full else 1 / math.sqrt(n)  # two standard deviations of a share
-    distinct = len({_identity(variant) for variant in variants})
+    distinct = len({variant.identity for variant in variants})
     if distinct < (needed if full else math.floor(needed * (1 - math.exp(-n / needed)))):
         yield f"it has {distinct} distinct variants and needs {needed}; draw more of it from q.rng"
     for index, parts in enumerate(zip(*(variant.parts for variant in variants))):
@@ -139,8 +161,3 @@ def _shows(part: Part, value: Value) -> bool:
 def _meaning(part: Part) -> str:
     """The answer, whatever the order of the options."""
     return "; ".join(sorted(part.options[int(i)] for i in part.answer)) if part.options else part.key
-
-
-def _identity(variant: Variant) -> int:
-    """Shuffling the options makes no new variant."""
-    return hash((variant.body, *((p.lead, p.prompt, frozenset(p.options)) for p in variant.parts)))

@@ -1,6 +1,7 @@
 """`q.rng`: random draws that are written down, so that a variant can be run again without redrawing."""
 
 import math
+import random
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
@@ -18,6 +19,11 @@ class Draws:
     def __init__(self, source: Callable[[int], int]) -> None:
         self._source = source
         self.taken: list[int] = []
+
+    @classmethod
+    def seeded(cls, seed: int) -> "Draws":
+        uniform = random.Random(seed).random  # the one stream that Python promises never to change
+        return cls(lambda n: int(uniform() * n))
 
     def integers(self, low: int, high: int | None = None, size: Size = None, avoid: Any = ()) -> Any:
         """From `low` up to but not including `high`, as in numpy, leaving out the value(s) `avoid`."""

@@ -69,8 +69,8 @@ def _row(node: Element, pieces: list[str]) -> str:
         opens_word = child.tag != "mtext" and re.match(r"[a-z]{2}|[∑∏]", piece)
         if piece in _SPACED and not is_sign:
             piece = f" {piece} "
-        elif piece in (",", ";") or (re.search(r"[_^]\w+$", piece) and after[:1].isalnum()):
-            piece += " "
+        elif piece in (",", ";") or (re.search(r"[_^]\w+$", piece) and after[:1].isalpha()):
+            piece = " " * bool(opens_word and text[-1:].isalnum()) + piece + " "
         elif child.tag == "mfrac" and (text[-1:].isalnum() or re.match(r"[\w(‖∑]", after)):
             piece = f"({piece})"
         elif opens_word:

@@ -1,6 +1,5 @@
 """A question is a function of random draws. Drawing it again and again ends in a fair variant."""
 
-import random
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -34,11 +33,12 @@ class Question:
 
     def draw(self, seed: int) -> Variant:
         """The fair variant that belongs to `seed`."""
-        uniform = random.Random(seed).random  # the one stream that Python promises never to change
+        rng = Draws.seeded(seed)
         rejected: list[str] = []
         for _ in range(MAX_DRAWS):
+            rng.taken.clear()
             try:
-                variant = self._allow_rounding(self._run(Draft(Draws(lambda n: int(uniform() * n)))))
+                variant = self._allow_rounding(self._run(Draft(rng)))
                 for index, part in enumerate(variant.parts):
                     _require_distinct_mistakes(part, index)
                 return variant

@@ -113,6 +113,11 @@ class Variant(Struct, frozen=True):
     def text(self) -> str:
         return as_markdown(self.body)
 
+    @property
+    def identity(self) -> tuple[object, ...]:
+        """Equal for variants that differ only in the order of their options."""
+        return self.body, *((part.lead, part.prompt, frozenset(part.options)) for part in self.parts)
+
 
 def as_markdown(blocks: tuple[Block, ...]) -> str:
     """The blocks as one text, with each figure's description in its place."""

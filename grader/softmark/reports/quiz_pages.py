@@ -8,8 +8,10 @@ from jinja2 import Environment
 from markupsafe import Markup
 
 from ..markup import to_html, to_inline_html
+from ..quiz.papers import Paper
 from ..quiz.variant import LETTERS, Block, Variant
 from .pages import environment
+from .text import points
 
 
 def preview_page(variants: Iterable[tuple[int, Variant]], solved: bool = True) -> str:
@@ -17,9 +19,14 @@ def preview_page(variants: Iterable[tuple[int, Variant]], solved: bool = True) -
     return _render("quiz_preview.html", variants=variants, solved=solved)
 
 
+def paper_page(paper: Paper, course: str, name: str = "", solved: bool = False) -> str:
+    """A student's offline page, which holds no answer, or with `solved` the staff key to it."""
+    return _render("quiz_paper.html", paper=paper, course=course, name=name, solved=solved)
+
+
 def add_quiz_filters(templates: Environment) -> Environment:
-    """Give a Jinja environment what quiz_macros.html needs, besides the `markdown` filter."""
-    templates.filters.update(blocks=_blocks, inline=lambda text: Markup(to_inline_html(text)))
+    """Give a Jinja environment what quiz_macros.html needs."""
+    templates.filters.update(blocks=_blocks, inline=_inline, in_points=_in_points)
     templates.globals.update(LETTERS=LETTERS)
     return templates
 
@@ -34,4 +41,19 @@ def _render(template: str, **context: Any) -> str:
 
 
 def _blocks(blocks: Iterable[Block]) -> Markup:
-    return Markup("".join(to_html(b) if isinstance(b, str) else f"<figure>{b.svg}</figure>" for b in blocks))
+    return _unstyled(
+        "".join(to_html(b) if isinstance(b, str) else f"<figure>{b.svg}</figure>" for b in blocks)
+    )
+
+
+def _inline(markdown: str) -> Markup:
+    return _unstyled(to_inline_html(markdown))
+
+
+def _unstyled(html: str) -> Markup:
+    """A strict content security policy forbids MathML's style attributes, so quiz.css stands in for them."""
+    return Markup(html.replace(' style="', ' data-style="'))
+
+
+def _in_points(score: float) -> str:
+    return f"{points(score)} point{'s' * (score != 1)}"

@@ -1,0 +1,57 @@
+"""The quiz half of the demo: a made-up class sits `tour`, and is really marked."""
+
+from collections.abc import Iterator, Mapping
+from fractions import Fraction
+from pathlib import Path
+
+from ..course import Course
+from ..course.yamlfile import read_yaml
+from ..formats.tables import write_csv
+from ..quiz import Part, Question, load_questions
+from ..quiz.papers import Paper
+from ..quiz.quizfile import load_quiz
+from ..quiz.variant import Value, letter
+from ..results import Report
+from .quiz_marks import mark_quiz
+from .quizzes import issue_paper, issue_quiz
+
+QUIZ = "tour"
+
+
+def sit_sample_quiz(course: Course, out: Path) -> list[Report]:
+    """Papers, keys and the filled-in answers.csv go to `out`/papers, and the reports to `out`."""
+    examples, papers = course.root / "examples", out / "papers"
+    habits = read_yaml(examples / "quiz_habits.yaml", dict[str, dict[str, str]])
+    quiz, bank = load_quiz(course, QUIZ), load_questions(course)
+    sheets = {}
+    for seat in issue_quiz(course, QUIZ, papers, roster=examples / "roster.csv").seats:
+        paper = issue_paper(course, quiz, seat)
+        sheets[seat.student] = dict(zip(paper.key, _answers(paper, bank, habits.get(seat.student, {}))))
+    columns = list(dict.fromkeys(column for sheet in sheets.values() for column in sheet))
+    rows = ([student, *map(sheet.get, columns)] for student, sheet in sheets.items())
+    write_csv(papers / "answers.csv", ["student", *columns], rows)
+    return mark_quiz(course, QUIZ, papers / "answers.csv", out).reports
+
+
+def _answers(paper: Paper, bank: Mapping[str, Question], habits: Mapping[str, str]) -> Iterator[str]:
+    """Each student works on from their own earlier answers, as real ones do."""
+    for problem in paper.problems:
+        variant, given = problem.variant, dict[int, Value]()
+        for index in range(len(variant.parts)):
+            part = bank[variant.question].replay(variant.draws, given).parts[index]
+            habit, _, detail = habits.get(f"{variant.question}.{letter(index)}", "right").partition(" ")
+            given[index] = next((m.value for m in part.mistakes if m.name == detail), part.answer)
+            yield _typed(part, given[index], habit, detail)
+
+
+def _typed(part: Part, value: Value, habit: str, detail: str) -> str:
+    match habit:
+        case "types":
+            return detail
+        case "fraction":
+            return str(Fraction(value[0]).limit_denominator(1000))
+        case "comma":
+            return f"{value[0]:.{part.places}f}".replace(".", ",")
+        case "tuple":
+            return str(tuple(map(int, value)))
+    return part.written(value)

@@ -1,0 +1,184 @@
+"""One student's paper. Nothing here reads or writes a file."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+
+import msgspec
+from msgspec import Struct
+from msgspec.structs import replace
+
+from ..course.secret import derive_seed
+from ..errors import SoftmarkError
+from ..results import Item, Report, Verdict
+from .choices import as_multiple_choice, with_options
+from .draws import Draws
+from .marking import mark_variant, replays
+from .plaintext import to_text
+from .questions import Question
+from .quizfile import Quiz
+from .variant import Variant, letter
+
+PRACTICE_TRIES = 200
+
+
+class Seat(Struct, frozen=True, omit_defaults=True):
+    """Whom a paper is for: one student, or everybody who is handed one form."""
+
+    student: str = ""
+    form: str = ""
+    attempt: int = 1
+
+
+class Problem(Struct, frozen=True, omit_defaults=True):
+    variant: Variant  # as it is shown
+    points: float
+    original: Variant | None = None  # before it was made multiple choice
+
+    @property
+    def shares(self) -> list[float]:
+        """Each part's points. They add up exactly."""
+        total = sum(part.weight for part in self.variant.parts)
+        shares = [round(self.points * part.weight / total, 4) for part in self.variant.parts[:-1]]
+        return [*shares, round(self.points - sum(shares), 4)]
+
+
+class Paper(Struct, frozen=True):
+    quiz: str
+    seat: Seat
+    title: str
+    instructions: str
+    problems: tuple[Problem, ...]
+    id: str = ""  # ties an answer file to this very paper, and cannot be made without the secret
+
+    @property
+    def points(self) -> float:
+        return sum(problem.points for problem in self.problems)
+
+    @property
+    def key(self) -> dict[str, str]:
+        """The right answers, by column: 1a, 1b, ..."""
+        return {
+            column(number, index): part.key
+            for number, problem in enumerate(self.problems, 1)
+            for index, part in enumerate(problem.variant.parts)
+        }
+
+
+@dataclass(frozen=True)
+class MarkedPaper:
+    report: Report
+    edited: tuple[str, ...]  # questions that no longer give the issued answers, so had no follow-through
+
+
+def column(number: int, index: int) -> str:
+    return f"{number}{letter(index)}"
+
+
+def make_paper(quiz: Quiz, secret: str, seat: Seat) -> Paper:
+    """The same arguments give the same paper, whoever else is in the class."""
+    seed = derive_seed(secret, "quiz", quiz.name, seat.student, seat.form, seat.attempt)
+    rng, picked = Draws.seeded(seed), dict[int, list[Question]]()
+    for index in quiz.filling_order:
+        slot, taken = quiz.slots[index], {q.name for questions in picked.values() for q in questions}
+        picked[index] = rng.sample([q for q in slot.questions if q.name not in taken], slot.pick)
+    problems = []
+    for index, slot in enumerate(quiz.slots):
+        for question in picked[index]:
+            variant = question.draw(own_seed := derive_seed(seed, question.name))
+            if slot.multiple_choice:
+                problems.append(
+                    Problem(as_multiple_choice(question, variant, own_seed), slot.points, variant)
+                )
+            else:
+                problems.append(Problem(variant, slot.points))
+    ordered = rng.shuffled(problems) if quiz.settings.shuffle else problems
+    paper = Paper(quiz.name, seat, quiz.settings.title, quiz.settings.instructions, tuple(ordered))
+    shown = msgspec.json.encode([_shown(problem.variant) for problem in ordered]).decode()
+    return replace(paper, id=f"{derive_seed(seed, 'id', shown):064x}"[:10])
+
+
+def practice_variant(question: Question, nonce: object, graded: Iterable[Paper] = ()) -> Variant:
+    """From a stream that no paper uses, and unlike anything on the `graded` papers, even by chance."""
+    avoid = {(p.original or p.variant).identity for paper in graded for p in paper.problems}
+    for attempt in range(PRACTICE_TRIES):
+        variant = question.draw(derive_seed("practice", question.name, nonce, attempt))
+        if variant.identity not in avoid:
+            return variant
+    raise SoftmarkError(f"Every variant of {question.name} is on a graded paper. Practise another question.")
+
+
+def mark_paper(
+    paper: Paper,
+    answers: Mapping[str, str],
+    bank: Mapping[str, Question],
+    student: str = "",
+    decimal_comma: bool = False,
+) -> MarkedPaper:
+    """Mark `answers`, by column, against the paper as issued. `student` names whoever sat a form."""
+    items, edited = [], []
+    for number, problem in enumerate(paper.problems, 1):
+        variant, question = problem.variant, bank.get(problem.variant.question)
+        if not (question and replays(question, problem.original or variant)):
+            question = None
+            edited.append(variant.question)
+        typed = [answers.get(column(number, index), "") for index in range(len(variant.parts))]
+        marks = mark_variant(variant, typed, None if problem.original else question, decimal_comma)
+        for index, (mark, share) in enumerate(zip(marks, problem.shares)):
+            hint = f" {to_text(mark.mistake.hint)}" if mark.mistake else ""
+            partly = " It is partly right." * (mark.verdict is Verdict.WRONG and mark.credit > 0)
+            items.append(
+                Item(
+                    f"{variant.question}.{letter(index)}",
+                    round(share * mark.credit, 4),
+                    share,
+                    mark.verdict,
+                    f"{column(number, index)}: {mark.message}{partly}{hint}",
+                    mark.mistake.name if mark.mistake else None,
+                )
+            )
+    return MarkedPaper(Report(student or paper.seat.student, paper.quiz, tuple(items)), tuple(edited))
+
+
+def rekeyed(paper: Paper, question: Question) -> Paper:
+    """The paper with today's answers to `question`, which must still ask what the student was asked."""
+
+    def corrected(problem: Problem) -> Problem:
+        issued = problem.original or problem.variant
+        try:
+            fresh = question.rebuild(issued.draws)
+        except (StopIteration, IndexError):  # the draws no longer fit the code
+            fresh = None
+        if fresh is None or _shown(fresh) != _shown(issued):
+            raise SoftmarkError(
+                f"{question.place}: {question.name} no longer asks what was issued, so its answers cannot "
+                "become the key. Restore its draws and its wording, and change only the solution."
+            )
+        if problem.original is None:
+            return replace(problem, variant=fresh)
+        try:
+            pairs = zip(fresh.parts, problem.variant.parts)
+            parts = tuple(new if new.options else with_options(new, old.options) for new, old in pairs)
+        except ValueError:
+            raise SoftmarkError(
+                f"The corrected answer to {question.name} is not among the options on paper {paper.id}, "
+                "so no key can be right. Mark without --rekey, and override those scores."
+            ) from None
+        return replace(problem, variant=replace(fresh, parts=parts), original=fresh)
+
+    problems = (corrected(p) if p.variant.question == question.name else p for p in paper.problems)
+    return replace(paper, problems=tuple(problems))
+
+
+def form_names(count: int) -> Iterator[str]:
+    """A, B, ... Z, AA, AB, ..."""
+    for number in range(1, count + 1):
+        name = ""
+        while number:
+            number, last = divmod(number - 1, 26)
+            name = letter(last).upper() + name
+        yield name
+
+
+def _shown(variant: Variant) -> tuple[object, ...]:
+    """All that a student sees of it."""
+    return variant.body, [(part.lead, part.prompt, part.options, part.instruction) for part in variant.parts]

@@ -1,0 +1,6 @@
+title: A tour of the course
+instructions: Work with pencil and calculator. An early slip costs only its own part, so carry on from your answer.
+questions:
+  - {question: q_update, points: 4}
+  - {question: conv_shape, points: 3}
+  - {question: entropy_split, points: 3}
