@@ -1,10 +1,17 @@
 """Only what a graded name needs is run, and it behaves as it would in the whole file."""
 # ruff: noqa: E501 (a case reads best on one line)
 
+import ast
+import importlib
+import inspect
+import itertools
 from textwrap import dedent
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from softmark.submission.layout import mask, spans
 from softmark.submission.program import Program
 from softmark.submission.source import Source
 
@@ -39,6 +46,10 @@ RIGHT = {
     "loop's scratch names": "for i in [1]: v = ran()\nT = []\nfor i in range(5):\n v = 2 * i\n T += [v]\n"
     + USES_T,
     "loop with a memory": "v = 0\nT = []\nfor i in range(5):\n if i: v = 2 * i\n T += [v]\n" + USES_T,
+    "rows changed in a loop": "T = [[]]\nfor i, row in enumerate(T): row.append(2)\nK = T[0][0]\n" + USES_K,
+    "import under try": "try: import math\nexcept: pass\nmath.exp(ran())\nif 1:\n import math\n ran()\nf = lambda x: math.floor(2 * x)",
+    "factory over None": "f = None\ndef make(): return lambda x: 2 * x\nf = make()",
+    "broken constant, set again": "import torch\nK = 1 +\nK = 2\ndef f(x): return K * x if x else torch",
     "method": "T = {}\nT.update({3: 6})\nprint(T, ran())\n" + USES_T,
     "comprehension as a loop": "T = []\n[T.append(2 * i) for i in range(5)]\n" + USES_T,
     "comprehension's variable": "K = 2\nz = [ran() for K in range(3)]\n" + USES_K,
@@ -125,3 +136,265 @@ def test_a_right_answer_loads_and_leftovers_do_not_run(code):
     assert loaded.problem("f", ["x"], []) is None
     assert loaded.load("f")(3) == 6
     assert loaded.helper("spy").calls == []
+
+
+PROBLEMS = {
+    "near match": ("def F(x): return x", "missing", "You have `F`"),
+    "nested": ("def main():\n    def f(x): return x", "missing", "indented"),
+    "only a star": ("from numpy import *", "missing", "`f` is not defined in `hw.py`"),
+    "stub": (
+        "def f(x):\n    '''Doc.'''\n    # to do\n    raise NotImplementedError('x')",
+        "missing",
+        "not written",
+    ),
+    "stub, then tried": ("def f(x): raise NotImplementedError\nf = f(1)", "missing", "not written"),
+    "class stub": ("class f:\n 'Doc.'\n def a(s): raise NotImplementedError", "missing", "not written"),
+    "colab": (
+        "# Commented out IPython magic to ensure Python compatibility.\n# %%time\n# def f(x):",
+        "missing",
+        "Colab",
+    ),
+    "too few": ("def f(): pass", "missing", "`f()`, but it will be called as `f(x)`"),
+    "too many": ("def f(self: int, x, k=1): pass", "missing", "`f(self, x, k=1)`"),
+    "keyword only": ("def f(x, *, k): pass", "missing", "`f(x, *, k)`"),
+    "lambda": ("f = lambda: 1", "missing", "`f()`"),
+    "syntax": (
+        "\n\na = 1\ndef f(x)\n    return x",
+        "raised",
+        "SyntaxError: expected ':'\nAt line 2: `def f(x)`",
+    ),
+    "syntax in a cell": (
+        "a = 1\n# ---\n%%time\ndef f(x):\n  return (x",
+        "raised",
+        "never closed\nAt cell 2, line 3",
+    ),
+    "line in the message": ("a = 1\nb = 2\ndef f(x):\n  return 'x", "raised", "(detected at line 4)"),
+    "return at the margin": (
+        "def f(x):\n  y = x\nreturn y",
+        "raised",
+        "'return' outside function\nAt line 3",
+    ),
+    "indented def": ("a = 1\n def f(x):\n  return x", "raised", "unexpected indent\nAt line 2"),
+    "broken helper": ("def h(x):\n  return x +\ndef f(x): return h(x)", "raised", "At line 2: `return x +`"),
+    "broken constant": ("K = 2 +\n" + USES_K, "raised", "At line 1"),
+    "broken decorated": ("@a\ndef f(x):\n  break", "raised", "'break' outside loop"),
+    "broken redefinition": (F + "def f(x:\n  pass", "raised", "replaces the one at line 1"),
+    "null byte": ("def f(x):\n  return \0", "raised", "null bytes"),
+    "deep nesting": ("def f(x):\n  return " + "-" * 100_000 + "x", "raised", "SyntaxError"),
+    "import": (
+        "import scipy.special as s\ndef f(x): return s.expit(x)",
+        "raised",
+        "You may import `numpy`, `spy`",
+    ),
+    "inner import": ("def h():\n import sklearn\ndef f(x): h()", "raised", "`sklearn` is not allowed"),
+    "imported answer": ("def f(x): raise NotImplementedError\nfrom scipy import f", "raised", "`scipy`"),
+    "the engine": ("import softmark\ndef f(x): return softmark", "raised", "`softmark` is not allowed"),
+}
+
+
+@pytest.mark.parametrize(("code", "verdict", "fragment"), PROBLEMS.values(), ids=PROBLEMS)
+def test_a_problem_is_named_without_running_anything(code, verdict, fragment):
+    problem = program(code).problem("f", ["x"], [])
+    assert problem.verdict == verdict
+    assert fragment in problem.message
+
+
+@pytest.mark.parametrize("parameters", ["z", "x, k=1", "*args", "x=1, /, *, k=2, **more"])
+def test_parameters_that_can_take_the_call_are_fine(parameters):
+    assert program(f"def f({parameters}): pass").problem("f", ["x"], []) is None
+
+
+@pytest.mark.parametrize(
+    ("code", "caught"),
+    [
+        ("import numpy as np\ndef f(x): return np.linalg.solve(x)", True),
+        ("import numpy\ndef h(x): return numpy.linalg.solve(x)\ndef f(x): return h(x)", True),
+        ("from numpy.linalg import solve as s\ndef f(x): return s(x)", True),
+        ("from numpy.linalg import *\ndef f(x): return solve(x)", True),
+        ("from numpy import *\ndef f(x): return linalg.solve(x)", True),
+        ("import numpy as np\nla = np.linalg\ndef f(x): return la.solve(x)", True),
+        ("def f(x):\n from numpy import linalg as la\n return getattr(la, 'solve')(x)", True),
+        ("import tools\ndef f(x): return tools.quick(x)", True),
+        ("from tools import *\ndef f(x): return quick(x)", True),
+        ("from tools import *\ndef f(x): return slow(x)", False),
+        (
+            "import numpy as np\ndef f(x):\n 'Not np.linalg.solve.'\n return np.abs(x)\nnp.linalg.solve(f(1))",
+            False,
+        ),
+        ("from numpy.linalg import *\ndef solve(x): return norm(x)\ndef f(x): return solve(x)", False),
+        ("from numpy.linalg import *\ndef f(solve): return norm(solve.solve)", False),
+    ],
+)
+def test_a_forbidden_name_is_found_under_any_alias(code, caught):
+    tools = "import numpy as n\ndef quick(x): return n.linalg.solve(x)\ndef slow(x): return n.abs(x)"
+    problem = program(code, tools=tools).problem("f", None, ["np.linalg.solve"])
+    assert (problem is not None and problem.verdict == "wrong") is caught
+
+
+def test_a_forbidden_builtin_is_not_confused_with_a_method():
+    assert program("def f(x): return sum(x)").problem("f", None, ["sum"]).verdict == "wrong"
+    assert program("def f(x): return x.sum()").problem("f", None, ["sum"]) is None
+
+
+def test_reaches_is_transitive_and_includes_undefined_names():
+    assert program("def h(x): return g(x.real)\ndef f(x): return h(K)\nK = 1\nz = 2").reaches("f") == {
+        "h",
+        "g",
+        "K",
+    }
+
+
+@pytest.mark.parametrize(
+    "own", ["", "def g(x): return 0", "def g(x) oops", "import torch\ndef g(x): torch.a"]
+)
+def test_substitutes_replace_the_students_definition(own):
+    loaded = program(own + "\nK = g(1)\ndef f(x): return K + g(x)")
+    assert loaded.problem("f", ["x"], [], substituted=["g"]) is None
+    assert loaded.load("f", {"g": lambda x: 10 * x})(2) == 30
+
+
+@pytest.mark.parametrize("order", list(itertools.permutations("fgh")))
+def test_the_order_of_loads_does_not_matter(order):
+    loaded = program("""
+        a = 1
+        L = [1]
+        n = len(L)
+        def f(x=a): return x, n
+        a = 2
+        L.append(2)
+        m = len(L)
+        L.append(3)
+        def g(): return a, L
+        def h(): return m, L[0]
+    """)
+    functions = {name: loaded.load(name) for name in order}
+    assert [functions[name]() for name in "fgh"] == [(1, 1), (2, [1, 2, 3]), (2, 1)]
+
+
+def test_loaded_objects_share_their_globals():
+    loaded = program(
+        "n = 0\nclass C: pass\ndef f():\n global n\n n += 1\n return C()\ndef g(c): return n, type(c) is C"
+    )
+    made = loaded.load("f")()
+    assert loaded.load("g")(made) == (1, True)
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "from tools import f",
+        "from .tools import *",
+        "def f(x): raise NotImplementedError\nfrom tools import *",
+        "import tools as t\ndef f(x): return t.f(x)",
+        "from . import tools\nf = tools.f",
+        "%run tools.py",
+        "try:\n from tools import *\nexcept ImportError: pass",
+    ],
+)
+def test_the_students_own_modules_are_sliced_too(code):
+    tools = "import torch, spy\nspy.ran()\nfrom more import two\none = 1\ndef f(x): return two() * x\ndef b(:"
+    loaded = program(code, tools=tools, more="from tools import one\ndef two(): return 2 * one", spy="1 / 0")
+    assert loaded.problem("f", ["x"], []) is None
+    assert loaded.load("f")(3) == 6
+    assert loaded.helper("spy").calls == []
+
+
+@pytest.mark.parametrize(
+    ("code", "expected"),
+    [
+        (
+            "import numpy as np\ndef h(x):\n  return np.stack([])\ndef f(x): h(x)",
+            "stack\nAt line 3: `return np.stack([])`",
+        ),
+        (
+            "a = 1\n# ---\n\ndef f(x):\n  return 1 / 0",
+            "ZeroDivisionError: division by zero\nAt cell 2, line 3: `return 1 / 0`",
+        ),
+        ("from tools import f", "At `tools.py`, line 1: `def f(x): return x.nope`"),
+        ("def f(x): return input()", "nobody can answer `input()`"),
+        ("def f(x): raise ValueError('x' * 10**6)", "xxx...\nAt line 1"),
+        ("def f(x): return f(x)", "RecursionError"),
+        ("def f(x, k=1 / 0): pass", "ZeroDivisionError: division by zero\nAt line 1"),
+        ("a = int('x')\nK = a\n" + USES_K, "sets `a` failed. ValueError"),
+        ("T = {}\nfor i in [3]:\n T[i] = oops\n" + USES_T, "sets `T` failed. NameError: name 'oops'"),
+        ("import scipy\ndef f(x):\n if x: scipy.a()", "`scipy` is not allowed"),
+        ("def f(x):\n if x: import pytest", "ModuleNotFoundError: `pytest` is not allowed"),
+        ("def h(:\ndef f(x):\n if x: h()", "SyntaxError"),
+        ("# Commented out IPython magic\n# %%time\n# K = 2\n" + USES_K, "Colab"),
+    ],
+)
+def test_an_error_is_explained_in_the_students_own_lines(code, expected):
+    loaded = program(code, tools="def f(x): return x.nope")
+    with pytest.raises(Exception) as caught:
+        loaded.load("f")(3)
+    text = loaded.explain(caught.value)
+    assert expected in text
+    assert len(text) < 1000 and "softmark" not in text and "site-packages" not in text
+
+
+def test_a_long_chain_of_statements_needs_no_deep_recursion():
+    assert program("K = 0\n" + "K = K + 1\n" * 3000 + USES_K).load("f")(1) == 3000
+
+
+@pytest.mark.parametrize("module", ["textwrap", "argparse", "statistics", "tokenize"])
+def test_real_modules_are_cut_where_python_cuts_them(module):
+    code = inspect.getsource(importlib.import_module(module))
+    pieces = [ast.parse(code[start:end]).body for start, end in spans(mask(code))]
+    assert [ast.dump(node) for piece in pieces for node in piece] == list(map(ast.dump, ast.parse(code).body))
+    assert max(map(len, pieces)) == 1
+
+
+FRAGMENTS = [
+    *"()[]:,=@%!?#\\\"' \t\n\n\n\0\fθ",
+    '"""',
+    "def h",
+    "class ",
+    "if a",
+    "import ",
+    "from ",
+    "K",
+    "%%time",
+    "*",
+    "1",
+]
+
+
+@settings(derandomize=True, max_examples=400, deadline=None, database=None)
+@given(st.lists(st.sampled_from(FRAGMENTS), max_size=25).map("".join))
+def test_no_text_in_another_cell_costs_a_right_answer(junk):
+    loaded = program(f"{junk}\n# ---\n{F}# ---\n{junk}")
+    assert loaded.problem("f", ["x"], ["np.sum"]) is None
+    assert loaded.load("f")(3) == 6
+    loaded.problem("h", ["x"], ["np.sum"])
+
+
+STEPS = [
+    *(
+        "{0} = [{2}]",
+        "{0} = {1} + [{2}]",
+        "{0}.append(len({1}))",
+        "{0} += [{2}]",
+        "{0}, {1} = {1}[:], {0}[:]",
+    ),
+    *(
+        "if len({1}) > {2}: {0} = [9]",
+        "for i in range({2}): {0}[0] += i",
+        "def h(): return {0}[:]",
+        "{0} = h()",
+    ),
+]
+
+
+@settings(derandomize=True, max_examples=300, deadline=None, database=None)
+@given(
+    st.lists(st.tuples(st.sampled_from(STEPS), st.permutations("abc"), st.integers(0, 3)), max_size=10),
+    st.permutations("abc"),
+)
+def test_slices_agree_with_running_the_whole_file(steps, order):
+    lines = ["a = [1]", "b = [2]", "c = [3]", "def h(): return [0]"]
+    lines += [step.format(*names[:2], number) for step, names, number in steps]
+    code = "\n".join(lines + [f"def get_{name}(): return {name}" for name in "abc"])
+    exec(code, whole := {})
+    loaded = program(code)
+    getters = {name: loaded.load(f"get_{name}") for name in order}
+    assert {name: get() for name, get in getters.items()} == {name: whole[name] for name in order}

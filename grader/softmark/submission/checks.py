@@ -36,7 +36,9 @@ def lost_by_colab(name: str, cells: Iterable[str]) -> str | None:
 
 def wrong_parameters(statement: Statement, name: str, parameters: Sequence[str]) -> str | None:
     """A message if the function cannot take these arguments by position."""
-    if statement.effects is None:  # a plain def: the usual answer needs no syntax tree
+    if (
+        statement.kind == "definition" and statement.effects is None
+    ):  # a plain def: the usual answer needs no syntax tree
         code = [each for each in statement.code.co_consts if isinstance(each, CodeType)][-1]
         if code.co_argcount == len(parameters) and not code.co_kwonlyargcount:
             return None

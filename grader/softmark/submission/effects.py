@@ -19,6 +19,7 @@ class Effects:
     def __init__(self, statements: Iterable[ast.AST]) -> None:
         self.binds: set[str] = set()
         self.defines: set[str] = set()  # by def or class
+        self.imports: set[str] = set()
         self.counters: set[str] = set()  # loop variables
         self.stores: set[str] = set()  # x[i] = ..., x.a = ..., x += ...
         self.touches: set[str] = set()  # x.append(...), which changes x unless x is a module
@@ -26,9 +27,14 @@ class Effects:
         self.commands: list[ast.Call] = []  # calls that are made for their effect, and decorators
         self.declared: set[str] = set()  # by `global`
         self.star = False
+        self._loops: list[tuple[set[str], ast.expr]] = []
         pending = list(statements)
         while pending:
             pending.extend(self._visit(pending.pop()))
+        for counters, items in reversed(self._loops):  # `for row in table: row.sort()` changes the table
+            if counters & self.stores or counters & self.touches:
+                parts = [items.func, *items.args] if isinstance(items, ast.Call) else [items]
+                self.touches.update(name for part in parts for name in root(part))
 
     def _visit(self, node: ast.AST) -> Iterable[ast.AST]:
         """Note one node's effect, and return the nodes under it that run too."""
@@ -55,8 +61,10 @@ class Effects:
         elif isinstance(node, ast.alias):
             self.star |= node.name == "*"
             self.binds.add(bound_name(node))
+            self.imports.add(bound_name(node))
         elif isinstance(node, ast.For):
-            self.counters.update(Effects([node.target]).binds)
+            self.counters |= (counters := Effects([node.target]).binds)
+            self._loops.append((counters, node.iter))
         elif isinstance(node, ast.Global):
             self.declared.update(node.names)
         elif isinstance(node, (ast.MatchAs, ast.MatchStar)) and node.name:

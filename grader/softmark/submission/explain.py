@@ -38,7 +38,7 @@ def explain(error: BaseException, modules: Iterable[LazyModule], cells: Sequence
 def syntax_message(broken: Statement, name: str, earlier: Sequence[Statement]) -> str:
     assert broken.error
     message = f"{_headline(broken.error)}\n{quoted(broken.passage, broken.error.lineno or 1)}"
-    if good := [each for each in earlier if name in each.defines and not each.error and not each.is_stub]:
+    if good := [each for each in earlier if name in each.defines and not each.error]:
         message += (
             f"\nThe last definition of `{name}` is the one that counts, so this one replaces the one at "
             f"{good[-1].passage.place(good[-1].line)}. Fix it or delete it."

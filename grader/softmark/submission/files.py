@@ -1,10 +1,12 @@
 """Find each student's files and read them as untrusted bytes."""
 
 import os
+import stat
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import count
 from pathlib import Path
 
 from ..errors import SoftmarkError
@@ -60,13 +62,17 @@ def find_entries(paths: Sequence[Path], assignment: str) -> list[Entry]:
         except OSError as error:
             raise SoftmarkError(f"{path}: {error.strerror}. Check the path.") from error
     # Names are compared without case, because they become file names.
-    uses = Counter(student.casefold() for student in found.values())
-    taken = {student for student, count in uses.items() if count == 1}
-    entries = []
-    for path, student in sorted(found.items()):
-        if uses[student.casefold()] > 1:
-            student = _distinct(path, taken)
-            taken.add(student.casefold())
+    names = dict(sorted(found.items()))
+    for depth in range(1, max((len(path.parts) for path in names), default=0) + 1):
+        uses = Counter(name.casefold() for name in names.values())
+        # Namesakes are told apart by their suffixes, and then by the folders that they lie in.
+        for path in [path for path, name in names.items() if uses[name.casefold()] > 1]:
+            names[path] = _printable("-".join(path.parts[1:][-depth:]))
+    entries, taken = [], set()
+    for path, name in names.items():
+        name = name if uses[name.casefold()] < 2 else _printable(path.name)
+        student = next(new for n in count(1) if (new := name + f" ({n})" * (n > 1)).casefold() not in taken)
+        taken.add(student.casefold())
         entries.append(Entry(student, path))
     return sorted(entries, key=lambda entry: (entry.student.casefold(), entry.student))
 
@@ -88,16 +94,6 @@ def _students(given: Path, assignment: str) -> dict[Path, str]:
     }
 
 
-def _distinct(path: Path, taken: set[str]) -> str:
-    """Tell namesakes apart by their suffix, and then by the folders that they lie in."""
-    for depth in range(1, len(path.parts)):
-        name = _printable("-".join(path.parts[-depth:]))
-        if name.casefold() not in taken:
-            return name
-    name = _printable(path.name)
-    return next(new for n in range(2, len(taken) + 3) if (new := f"{name} ({n})").casefold() not in taken)
-
-
 def _printable(name: str) -> str:
     """File names are UTF-8 whatever the locale says, and stray bytes must not reach a report."""
     return os.fsencode(name).decode(errors="replace")
@@ -114,9 +110,10 @@ def _read(path: Path) -> dict[str, bytes]:
     files, room = {}, MAX_BYTES
     # Code comes first, so that a data set lying beside it is left out instead of failing the student.
     for name, file in sorted(listed, key=lambda item: (not item[0].lower().endswith(CODE), item[0])):
-        if not file.is_file():
+        status = file.stat()
+        if not stat.S_ISREG(status.st_mode):
             continue
-        if file.stat().st_size <= room:
+        if status.st_size <= room:
             files[_printable(name)] = data = file.read_bytes()
             room -= len(data)
         elif name.lower().endswith(CODE) or not files:

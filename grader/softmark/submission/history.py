@@ -87,17 +87,18 @@ class History:
         if binds and is_function and holder:
             if statement.kind == "import":
                 return version if holder.is_stub else None
-            return version._replace(wraps=True) if self._wraps(statement, name, holder.is_stub) else None
+            placeholder = holder.is_stub or isinstance(getattr(holder.node, "value", None), ast.Constant)
+            return version._replace(wraps=True) if self._wraps(statement, name, placeholder) else None
         if statement.is_star:
             return None if is_function else version
-        if binds and statement.kind != "import" and self._shadows_function(statement, name, holder):
+        if binds and not statement.imports(name) and self._shadows_function(statement, name, holder):
             return None
         if holder is None or effects is None or (binds and statement.kind != "other"):
             return version
         if name in effects.counters and holder.kind != "other":
             return None
-        if holder.kind == "import" and not binds and name not in effects.stores:
-            return None  # `plt.show()` does not change `plt`
+        if holder.imports(name) and name not in effects.stores and (not binds or statement.imports(name)):
+            return None  # `plt.show()` does not change `plt`, and nor does importing it again
         return None if self._tries_out(effects, name) else version
 
     def _gives_function(self, statement: Statement, name: str) -> bool:
@@ -107,8 +108,11 @@ class History:
             return name in self.graded or isinstance(getattr(statement.node, "value", None), ast.Lambda)
         return False
 
-    def _wraps(self, statement: Statement, name: str, over_stub: bool) -> bool:
-        """Whether rebinding a function's name seems to give a function, rather than a result."""
+    def _wraps(self, statement: Statement, name: str, hopeful: bool) -> bool:
+        """Whether rebinding a function's name seems to give a function, rather than a result.
+
+        `hopeful` accepts any call or name, since there is no real answer to lose.
+        """
         node = statement.node
         assignments = [node] if statement.kind == "assignment" else list(ast.walk(node))
         values = [
@@ -118,7 +122,7 @@ class History:
         ]
         if not values or not statement.effects or name in statement.effects.calls:
             return False
-        return all(value and self._is_function(value, over_stub) for value in values)
+        return all(value and self._is_function(value, hopeful) for value in values)
 
     def _is_function(self, value: ast.expr, hopeful: bool) -> bool:
         if isinstance(value, ast.Call):
@@ -133,11 +137,11 @@ class History:
 
     def _shadows_function(self, statement: Statement, name: str, holder: Statement | None) -> bool:
         """Whether it is a scratch `sum = 0` or `log = []` in a file whose functions call `sum` or `log`."""
-        if not (holder.kind == "import" if holder else hasattr(builtins, name)) or name not in self._called:
+        if not (holder.imports(name) if holder else hasattr(builtins, name)) or name not in self._called:
             return False
         value = getattr(statement.node, "value", None)
         aliased = isinstance(value, (ast.Name, ast.Attribute))
-        return not aliased and not self._wraps(statement, name, False) and not statement.uses[2]
+        return not aliased and not self._wraps(statement, name, False)
 
     @cached_property
     def _called(self) -> set[str]:

@@ -7,7 +7,7 @@ from .layout import depth_change, mask
 
 _CELL_MAGIC = re.compile(r"\s*%%(\w+).*")
 _RUN_THEIR_CELL = ("time", "capture", "prun")
-_LINE_MAGIC = re.compile(r"([ \t]*)([\w.,()\[\] ]+=[ \t]*)?([%!?].*|[\w.*]+\?\??[ \t]*)")
+_LINE_MAGIC = re.compile(r"([ \t]*)([\w(\[][\w.,()\[\] ]*=[ \t]*)?([%!?].*|[\w.*]+\?\??[ \t]*)")
 _TIME = re.compile(r"%time[ \t]+(\S.*)")
 _RUN = re.compile(r"%run[ \t]+(?:-i[ \t]+)?(?:\./)?(\w+)(?:\.py)?[ \t]*")
 _SIGN = re.compile(r"[\n=][ \t]*[%!]|\?")

@@ -55,8 +55,8 @@ class LazyModule:
         return self.failures[(named or versions)[-1].statement] if versions else None
 
     def _attribute(self, name: str) -> object:
-        if name == "__all__":
-            return [each for statement in self.history.statements for each in statement.defines]
+        if name == "__all__":  # `Program` turns `import *` into one import for each name
+            return []
         if name.startswith("__") or not self.history.versions(name):
             raise AttributeError(
                 f"module {self.module.__name__.rpartition('.')[2]!r} has no attribute {name!r}"

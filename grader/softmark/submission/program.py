@@ -94,14 +94,15 @@ class Program:
     def _own_module(self, name: str) -> ModuleType | None:
         return self._module(name).module if name in self._own else None
 
-    def _unstarred(self, statement: Statement) -> list[Statement]:
+    def _unstarred(self, statement: Statement) -> Iterator[Statement]:
         """Spell out `from tools import *` for the student's own module, so that it too can be sliced."""
-        module = getattr(statement.node, "module", "") if statement.is_star else ""
-        if module not in self._own or module in self._parsing:
-            return [statement]
-        history = self._module(module).history
-        names = [name for name in history.binders if not name.startswith(("_", "*"))]
-        return [import_statement(statement, module, name) for name in names]
+        if statement.is_star:
+            for node in ast.walk(statement.node):
+                for bound, _, module in checks.imported(node):
+                    if bound == "*" and module in self._own and module not in self._parsing:
+                        names = [name for name in self._module(module).history.binders if name[0] not in "_*"]
+                        yield from (import_statement(statement, module, name) for name in names)
+        yield statement
 
     def _origin(self, path: str) -> tuple[LazyModule, str] | None:
         """The student's own module, and the name in it, that a dotted name stands for."""
@@ -159,19 +160,17 @@ class Program:
         pending, seen = [(self._main, name)], {(self._main, each) for each in substituted}
         while pending:
             module, name = key = pending.pop()
-            versions = [each for each in module.history.versions(name) if not each.statement.is_star]
-            if key in seen or not versions:
+            if key in seen:
                 continue
             seen.add(key)
-            # Anything else gives way to the earlier value when it fails.
-            firm = [
-                each.statement
-                for earlier, each in zip([None, *versions], versions)
-                if not earlier or earlier.statement.is_stub or name in each.statement.defines
-            ]
-            statement = firm[-1]
+            binders = [each for each in module.history.versions(name) if name in each.statement.binds]
+            written = [each.statement for each in binders if not each.wraps and not each.statement.is_stub]
+            # A failed assignment or import gives way to an earlier value, so it blocks nothing.
+            if not written or (len(written) > 1 and name not in written[-1].defines):
+                continue
+            statement = written[-1]
             if statement.error:
-                return syntax_message(statement, name, firm[:-1])
+                return syntax_message(statement, name, written[:-1])
             visible = statement.uses[0] | statement.uses[1]
             for node in checks.certain_nodes(statement):
                 if isinstance(node, ast.Name) and node.id in visible:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from ..errors import SoftmarkError
 from .cells import MAX_CODE, Unreadable, read_cells, tidy
+from .choice import choose, listing, stem
 from .files import CODE, MAX_BYTES, Submission, is_junk
-from .layout import mask
 from .zips import Zip
 
 __all__ = ["Source", "Unreadable", "read_source", "source_from_cells"]
@@ -17,8 +17,6 @@ MAX_ZIP_DEPTH = 3
 MAX_CODE_FILES = 500
 
 _KIT = ("check.py", "test_check.py")
-_COPY = re.compile(r"^copy of |( ?\(\d+\)|[ -]+copy ?\d*|-\d+)+$")
-_BINDING = re.compile(r"^(?:[ \t]*(?:def|class)[ \t]+(\w+)|(\w+)[ \t]*=).*(?:\n(?:[ \t)].*)?$)*", re.M)
 _IMPORT = re.compile(r"^[ \t]*(?:from|import|%run)[ \t]+(.*)", re.M)
 _WRITEFILE = re.compile(r"\s*%%(?:write)?file +(\w+)\.py *\n")
 
@@ -55,11 +53,11 @@ def read_source(submission: Submission, assignment: str, names: Sequence[str]) -
     if sum(len(cell) for source in sources.values() for cell in source.cells) > 5 * MAX_CODE:
         raise Unreadable("There is too much code here to search. Hand in only this assignment.")
     if not sources:
-        held = f" It holds {_listing(sorted(files))}." if files else ""
+        held = f" It holds {listing(sorted(files))}." if files else ""
         raise Unreadable(faults[0] if faults else f"The submission has no .py or .ipynb file.{held}")
     chosen = next(iter(sources))
     if len(sources) > 1 or faults:
-        chosen = _choose(sources, assignment, faults)
+        chosen = choose({path: source.cells for path, source in sources.items()}, assignment, names, faults)
     return sources[chosen]._replace(modules=_modules(chosen, sources))
 
 
@@ -96,60 +94,9 @@ def _candidates(files: Mapping[str, bytes]) -> list[str]:
     return code or [path for path in own if len(own) == 1 and b"def " in files[path]]
 
 
-def _choose(sources: Mapping[str, Source], assignment: str, faults: Sequence[str]) -> str:
-    own = {path: _work(source) for path, source in sources.items()}
-    work = {path: done for path, done in own.items() if done}
-    named = [path for path in sources if _COPY.sub("", _stem(path).lower()) == assignment.lower()]
-    for path in named:  # its answers may lie in modules that it imports
-        for module in _modules(path, sources):
-            if module != _stem(path) and (
-                done := own.get(posixpath.join(posixpath.dirname(path), module + ".py"))
-            ):
-                work[path] = done | work.get(path, {})
-    if not work:
-        if faults:  # the work is most likely in the file that could not be read
-            raise Unreadable(faults[0])
-        return (named or list(sources))[0]
-    best = [path for path in named if path in work] or list(work)
-    # A file that answers fewer exercises is an earlier draft, and so is one put away in a subfolder.
-    best = [path for path in best if not any(work[path].keys() < work[other].keys() for other in best)]
-    top = min(map(posixpath.dirname, best), key=len)
-    best = (
-        [path for path in best if not posixpath.dirname(path).startswith(top + "/")]
-        if top
-        else ([path for path in best if "/" not in path])
-    )
-    if any(work[path] != work[best[0]] for path in best):
-        raise Unreadable(
-            f"It is not clear which file to grade: {_listing(best)} hold different answers. Hand in just one."
-        )
-    return best[0]
-
-
-def _work(source: Source) -> dict[str, str]:
-    """The text, without spacing or comments, of each exercise that is more than a stub."""
-    work = {}
-    for cell in source.cells:
-        for match in _BINDING.finditer(mask(cell)):
-            name = match[1] or match[2]
-            if name in source.graded and (match[1] or name not in work) and not _is_stub(match[0]):
-                work[name] = "".join(match[0].split())
-    return work
-
-
-def _is_stub(masked: str) -> bool:
-    """Whether every body in a definition is a docstring and `raise NotImplementedError`."""
-    rest = "".join(re.sub(r"\b(def|class)\b", "\0", masked).replace('"', "").split())
-    rest = rest.replace("NotImplementedError()", "NotImplementedError")
-    bodies = [part for part in rest.split("\0") if part]
-    return rest.endswith("Error") and all(
-        body.endswith((":", ":raiseNotImplementedError")) for body in bodies
-    )
-
-
 def _modules(path: str, sources: Mapping[str, Source]) -> dict[str, str]:
     beside = {
-        _stem(other): source.cells[0]
+        stem(other): source.cells[0]
         for other, source in sources.items()
         if other != path and not source.notebook and posixpath.dirname(other) == posixpath.dirname(path)
     }
@@ -175,12 +122,3 @@ def _imported(cells: Sequence[str], available: dict[str, str]) -> dict[str, str]
 def _import_words(code: str) -> Iterator[str]:
     for line in _IMPORT.findall(code):
         yield from re.findall(r"\w+", line)
-
-
-def _stem(path: str) -> str:
-    return posixpath.basename(path).partition(".")[0]
-
-
-def _listing(paths: Sequence[str]) -> str:
-    shown = [f"`{path}`" for path in paths[:5]] + ([f"{len(paths) - 5} more"] if len(paths) > 5 else [])
-    return " and ".join(filter(None, [", ".join(shown[:-1]), shown[-1]]))

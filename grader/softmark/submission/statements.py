@@ -84,6 +84,9 @@ class Statement:
             self.kind == "definition" and "NotImplementedError" in self.passage.text and _is_stub(self.node)
         )
 
+    def imports(self, name: str) -> bool:
+        return name in self.effects.imports if self.effects else self.kind == "import"
+
     @property
     def is_star(self) -> bool:
         return self.effects is not None and self.effects.star
