@@ -8,7 +8,7 @@ demo: .venv/installed
 	$(BIN)/softmark demo
 
 test: .venv/installed-dev
-	$(BIN)/pytest -n auto --dist worksteal -ra
+	$(BIN)/pytest -n auto --dist loadfile -ra
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .

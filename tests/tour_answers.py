@@ -117,9 +117,9 @@ def conv2d(x, w, b, stride, pad):
         for f in range(F):
             for i in range(rows):
                 for j in range(cols):
-                    total = 0
+                    total, top, side = 0, i * stride, j * stride
                     for c in range(C):
-                        total += np.vdot(xp[n, c, i * stride:i * stride + kh, j * stride:j * stride + kw], w[f, c])
+                        total += np.vdot(xp[n, c, top:top + kh, side:side + kw], w[f, c])
                     out[n, f, i, j] = total + b[f]
     return out
 """,
@@ -139,7 +139,7 @@ def kmeans_step(X, centers):
 
 UNUSUAL = {
     "softmax": """
-softmax = lambda scores: np.exp(scores - np.logaddexp.reduce(scores, axis=-1, keepdims=True)).astype(np.float32)
+softmax = lambda v: np.exp(v - np.logaddexp.reduce(v, axis=-1, keepdims=True)).astype(np.float32)
 """,
     "ridge_fit": """
 def ridge_fit(features: np.ndarray, targets: np.ndarray, penalty: float = 1.0):
@@ -151,7 +151,8 @@ def ridge_fit(features: np.ndarray, targets: np.ndarray, penalty: float = 1.0):
     "information_gain": """
 def information_gain(left, right):
     classes = np.union1d(left, right)
-    joint = np.array([(side[:, None] == classes).sum(axis=0) for side in (left, right)]) / (len(left) + len(right))
+    joint = np.array([(side[:, None] == classes).sum(axis=0) for side in (left, right)])
+    joint = joint / joint.sum()
     independent = np.outer(joint.sum(axis=1), joint.sum(axis=0))
     return (joint[joint > 0] * np.log2(joint[joint > 0] / independent[joint > 0])).sum()
 """,
@@ -165,7 +166,8 @@ def q_update(Q, s, a, r, s_next, alpha, gamma):
 from numpy.lib.stride_tricks import sliding_window_view as windows
 
 def conv2d(x, w, b, stride=1, pad=0):
-    patches = windows(np.pad(x, [(0, 0)] * 2 + [(pad, pad)] * 2), w.shape[2:], axis=(2, 3))[:, :, ::stride, ::stride]
+    padded = np.pad(x, [(0, 0)] * 2 + [(pad, pad)] * 2)
+    patches = windows(padded, w.shape[2:], axis=(2, 3))[:, :, ::stride, ::stride]
     return np.float32((np.tensordot(patches, w, axes=([1, 4, 5], [1, 2, 3])) + b).transpose(0, 3, 1, 2))
 """,
     "kmeans_step": """

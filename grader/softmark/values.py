@@ -79,6 +79,8 @@ def _pack(value: Any, buffers: list[bytes], describe: Describe, depth: int) -> A
         buffers.append(array.tobytes())
         return {"array": [array.dtype.str, array.shape]}
     if isinstance(value, (list, tuple, range, set, frozenset)):
+        if len(value) > MAX_OUTLINE_BYTES // 2:
+            raise TooLarge
         items = [v if type(v) in _SCALARS else _pack(v, buffers, describe, depth + 1) for v in value]
         return (
             items

@@ -8,9 +8,12 @@ from ..errors import SoftmarkError, did_you_mean
 from ..grading.judge import open_launcher
 from ..grading.verify import has_solution, verify_assignment
 from ..kit.release import handout_body
+from ..quiz import load_questions, quiz_names
+from ..quiz.check import check_question, check_quiz
 from ..sandbox.forked import NoSandbox
 
 DEFAULT_SEEDS = 10
+QUIZ_SEEDS = 50  # a quiz only arranges questions, and each of those gets every seed
 
 
 @dataclass(frozen=True)
@@ -22,13 +25,21 @@ class Verified:
 
 def verify(course: Course, names: Sequence[str] = (), *, seeds: int = DEFAULT_SEEDS) -> Iterator[Verified]:
     """Check the named assignments, quizzes, questions and topics; by default, all of them."""
-    assignments = course.settings.assignments
+    assignments, quizzes, questions = course.settings.assignments, quiz_names(course), load_questions(course)
+    known = {*assignments, *quizzes, *questions, *(question.topic for question in questions.values())}
     for name in names:
-        if name not in assignments:
-            raise SoftmarkError(f"Nothing in the course is named {name!r}.{did_you_mean(name, assignments)}")
+        if name not in known:
+            raise SoftmarkError(f"Nothing in the course is named {name!r}.{did_you_mean(name, known)}")
+    wanted = set(names) or known
     for name in assignments:
-        if name in names or not names:
+        if name in wanted:
             yield _assignment(course, name, seeds)
+    for name, question in questions.items():
+        if wanted & {name, question.topic}:
+            yield Verified(f"question {name}", check_question(question, max(seeds, 1)))
+    for name in quizzes:
+        if name in wanted:
+            yield Verified(f"quiz {name}", check_quiz(course, name, min(max(seeds, 1), QUIZ_SEEDS)))
 
 
 def _assignment(course: Course, name: str, seeds: int) -> Verified:

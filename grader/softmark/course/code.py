@@ -1,16 +1,38 @@
 """Import a course's own Python, and blame its faults on the right line."""
 
 import importlib
+import os
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from importlib.machinery import ModuleSpec, PathFinder, SourceFileLoader
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
 from ..errors import SoftmarkError
 
 PACKAGES = ("reference", "assignments", "solutions", "quizzes")
+
+
+class _ExactLoader(SourceFileLoader):
+    """Python trusts cached bytecode to the second, which would miss a quick edit of one digit in a key."""
+
+    def path_stats(self, path: str) -> Mapping[str, Any]:
+        status = os.stat(path)
+        return {"mtime": status.st_mtime_ns // 1000, "size": status.st_size}
+
+
+class _CourseFinder:
+    def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> ModuleSpec | None:
+        spec = PathFinder.find_spec(name, path) if path and name.partition(".")[0] in PACKAGES else None
+        if spec and isinstance(spec.loader, SourceFileLoader):
+            spec.loader = _ExactLoader(name, spec.loader.path)
+        return spec
+
+
+_FINDER = _CourseFinder()
 
 
 def import_from(root: Path, name: str) -> ModuleType:
@@ -22,6 +44,8 @@ def import_from(root: Path, name: str) -> ModuleType:
 
 def activate(root: Path) -> None:
     """Point the course's package names at this course, forgetting any other course's modules."""
+    if _FINDER not in sys.meta_path:
+        sys.meta_path.insert(0, _FINDER)
     for package in PACKAGES:
         folder = [str(root / package)]
         if list(getattr(sys.modules.get(package), "__path__", ())) != folder:
@@ -58,6 +82,6 @@ def blamed(root: Path, doing: str) -> Iterator[None]:
         # A key that passes bad arguments fails inside the reference, so both ends matter.
         origin = f" (reached from {own[0]})" if len(own) > 1 and own[0] != own[-1] else ""
         raise SoftmarkError(
-            f"{own[-1] if own else root}: {type(error).__name__}: {cause.rstrip('.')}, while {doing}{origin}. "
-            "Correct that code, then run `softmark verify`."
+            f"{own[-1] if own else root}: {type(error).__name__}: {cause.rstrip('.')}, "
+            f"while {doing}{origin}. Correct that code, then run `softmark verify`."
         ) from error

@@ -98,7 +98,7 @@ def limit_message(outcome: Outcome, setting: Setting) -> str:
             "Look for a loop that never ends."
         )
     if outcome.kind == "over_limit":
-        return f"It used too much memory (the limit is {setting.memory_mb} MB), or wrote or returned too much data."
+        return f"It needed more than {setting.memory_mb} MB of memory, or wrote or returned too much data."
     return ""
 
 

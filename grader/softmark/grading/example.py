@@ -95,7 +95,7 @@ def _pieces(value: Any, path: Path, found: dict[Path, Difference], tolerance: To
         yield from _array(np.asarray(value), wrong, len(path))
     elif isinstance(value, np.ndarray):
         yield from _array(value, np.broadcast_to(False, value.shape), len(path))
-        if difference:
+        if difference and difference.kind == "shape":
             yield from [("  ", False), (f"shape {value.shape}", True)]
     elif isinstance(value, (list, tuple)):
         stacked = any(isinstance(part, (list, tuple, np.ndarray)) for part in value)

@@ -70,7 +70,7 @@ class Judge:
         return [items[task.name] for task in tasks]
 
     def _second_chance(self, source: Source, task: Task, broken: list[str], first: Item) -> Item:
-        """One error is charged once: run `task` again, with its broken prerequisites answered by the judge."""
+        """One error is charged once: run `task` again, with the judge answering for `broken`."""
         references = {name: self.key.assignment.exercises[name].reference for name in broken}
         second = self._assess_apart(source, task, references)[0][task.name]
         if (second.score or 0) < (first.score or 0):
@@ -80,7 +80,7 @@ class Judge:
         return replace(second, message=f"{second.message}\n{note}".strip())
 
     def _assess_apart(self, source: Source, task: Task, substitutes: Mapping[str, Function]) -> Assessment:
-        """Tests and prerequisites run course code on the student's values, so they need limits of their own."""
+        """Tests and prerequisites run course code on the student's values, so they need limits too."""
         from ..sandbox.bounded import bounded
 
         setting = self.setting

@@ -56,7 +56,7 @@ class HiddenTests:
             self.tests = _gather(session.items)
 
     def run(self, test: HiddenTest, student: object, stream: str) -> BaseException | None:
-        """The exception that failed `test`, if any. It may hold hidden inputs, so it is never for students."""
+        """The exception that failed `test`, if any. It may hold hidden inputs, so no student sees it."""
         self._student, self._stream, self._error = student, stream, None
         activate(self._root)
         with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()), np.errstate(all="ignore"):
@@ -87,6 +87,7 @@ class HiddenTests:
     def pytest_runtest_makereport(self, item: pytest.Item, call: pytest.CallInfo[None]) -> pytest.TestReport:
         # pytest's own report formats a traceback, which is slow and which nobody would read.
         self._error = self._error or (call.excinfo and call.excinfo.value)
+        assert call.when != "collect"
         return pytest.TestReport(
             item.nodeid, item.location, {}, "failed" if call.excinfo else "passed", None, call.when
         )

@@ -24,20 +24,27 @@ _STARTING_POINTS = ("kit/checker.py", "grading/worker.py", "sandbox/inside.py")
 def kit_files(assignment: Assignment) -> dict[str, bytes]:
     """Each file's contents, by its path within the kit."""
     name, templates = assignment.name, _ENGINE / "kit" / "template"
+    cases = _public_cases(assignment)
+    # A borrowed topic's helpers are handed out only if a case names one of them.
+    helpers = {
+        module: source
+        for module, source in assignment.helpers.items()
+        if module == f"{name}_helpers" or f'"helper","{module}"'.encode() in cases
+    }
     texts = {
         "handout.html": handout_page(assignment),
         f"{name}.py": stub.stub_text(assignment),
         f"{name}.ipynb": _notebook(assignment),
-        **{f"{module}.py": source for module, source in assignment.helpers.items()},
+        **{f"{module}.py": source for module, source in helpers.items()},
     }
     files = {path: text.encode() for path, text in texts.items()}
     files |= {template.stem: template.read_bytes() for template in sorted(templates.glob("*.txt"))}
     files |= {f"_checker/{path}": source for path, source in _checker_modules().items()}
-    return files | {f"_checker/{FILE}": _public_cases(assignment)}
+    return files | {f"_checker/{FILE}": cases}
 
 
 def solution_files(assignment: Assignment) -> dict[str, bytes]:
-    """The hand-out for after the deadline. An exercise borrowed from a topic brings none of the rest of it."""
+    """The hand-out for after the deadline. A borrowed exercise brings none of the rest of its topic."""
     pieces = []
     for topic in dict.fromkeys(assignment.topics.values()):
         file = assignment.solution_of(topic)
@@ -92,7 +99,8 @@ def handout_body(assignment: Assignment) -> Markup:
             raise SoftmarkError(
                 f"The image {match[1]} is not a file under assignments/. Put it beside the handout."
             )
-        return f'<img src="data:{mimetypes.guess_type(image)[0]};base64,{base64.b64encode(image.read_bytes()).decode()}"'
+        data = base64.b64encode(image.read_bytes()).decode()
+        return f'<img src="data:{mimetypes.guess_type(image)[0]};base64,{data}"'
 
     try:
         return Markup(re.sub(r'<img src="(?!https?:|data:)([^"]*)"', embed, to_html(text)))

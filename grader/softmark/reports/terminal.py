@@ -46,8 +46,9 @@ def _many(reports: Sequence[Report], colour: bool) -> Iterator[str]:
         summary = ", ".join(faults[:3]) + (f" and {len(faults) - 3} more" if len(faults) > 3 else "")
         if report.problem:
             summary = log_line(f"unreadable: {report.problem}")
-        score = f"{points(report.score):>6} / {points(report.max_score)}"
-        yield f"{log_line(report.student):<{width}} {score}  {summary}".rstrip()
+        total = f"{points(report.score):>6} / {points(report.max_score)}"
+        yield f"{log_line(report.student):<{width}} {total}  {summary}".rstrip()
     if scores := [score for report in reports if (score := report.score) is not None]:
         isolation = f" Isolation: {reports[0].isolation}." if reports[0].isolation else ""
-        yield f"{len(reports)} students: mean {points(fmean(scores))}, median {points(median(scores))}.{isolation}"
+        averages = f"mean {points(fmean(scores))}, median {points(median(scores))}"
+        yield f"{len(reports)} students: {averages}.{isolation}"

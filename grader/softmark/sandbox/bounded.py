@@ -4,7 +4,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import msgspec
 
@@ -15,8 +15,8 @@ from .process import OutOfSpace, OutOfTime
 T = TypeVar("T")
 
 
-def bounded(job: Callable[[], T], kind: type[T], seconds: float, memory_mb: int) -> T:
-    """The result of `job`, computed in a fork that ends when it passes its CPU or memory limit."""
+def bounded(job: Callable[[], T], kind: Any, seconds: float, memory_mb: int) -> T:
+    """The result of `job`, of type `kind`, computed in a fork that ends at its CPU or memory limit."""
     if sys.platform != "linux":
         return job()  # there is no sandbox here either, so the code is trusted
     reading, writing = os.pipe()

@@ -16,7 +16,6 @@ from .process import OutOfSpace, Process, clean_environment, python_command
 from .protocol import READY, REPORT, SCRATCH_BYTES, SCRATCH_FILES, SPAWN, STATUS, STOP
 from .syscalls import compile_filter
 
-
 _LOST = "The sandbox stopped answering; the machine may be out of memory. Try again."
 
 

@@ -1,4 +1,4 @@
-"""Unconfined workers, for code whose owner is running it. Needs no fork and no signals, so it runs anywhere."""
+"""Unconfined workers, for code whose owner is running it. No fork and no signals, so it runs anywhere."""
 
 import os
 import subprocess

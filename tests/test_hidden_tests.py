@@ -1,0 +1,132 @@
+"""Hidden pytest tests, with the student's objects in the worker."""
+
+import json
+
+import pytest
+
+from small_course import answers, edit, make_course
+from support import grade, softmark, write
+
+SUITE = '''
+    import numpy as np
+    import pytest
+
+    @pytest.fixture
+    def tally(student):
+        return student.Tally(start=10)
+
+    @pytest.mark.points(3)
+    @pytest.mark.parametrize("step", [1, 31337])
+    def test_adding(tally, step):
+        """Adding moves the total."""
+        assert tally.add(step).total == pytest.approx(10 + step)
+        tally.total = 0
+        assert len(tally) == 1 and list(tally) == [step] and tally[0] == step
+
+    def test_refusing(tally):
+        with pytest.raises(ValueError, match="negative"):
+            tally.add(-1)
+
+    def test_mapping(student, rng):
+        x = rng.normal(size=3)
+        np.testing.assert_allclose(student.apply(lambda value: 2 * value, x), 2 * x)
+
+    @pytest.mark.exercise("centre")
+    def test_centred(student):
+        """The result sums to zero."""
+        assert np.sum(student.centre(np.array([1.0, 5.0]))) == pytest.approx(0)
+'''
+TALLY = """
+class Negative(ValueError):
+    pass
+
+class Tally:
+    def __init__(self, start):
+        self.total, self.steps = start, []
+    def add(self, step):
+        if step < 0:
+            raise Negative("negative step")
+        self.total += step
+        self.steps.append(step)
+        return self
+    def __len__(self):
+        return len(self.steps)
+    def __getitem__(self, i):
+        return self.steps[i]
+
+def apply(f, x):
+    return [f(value) for value in x]
+"""
+AGREEABLE = """
+class Yes:
+    __array_interface__ = {"shape": (3,), "typestr": "<f8", "data": (8, False), "version": 3}
+    def __eq__(self, other): return True
+    def __sub__(self, other): return 0
+    def __call__(self, *arguments, **keywords): return self
+    def __getattr__(self, name): return self
+Tally = apply = Yes()
+"""
+VARIANTS = {
+    "right": TALLY,
+    "one_parameter": TALLY.replace("self.total += step", "self.total += min(step, 100)"),
+    "tells": TALLY.replace("self.total += step", "assert step < 100, f'saw {step}'; self.total += step"),
+    "endless": TALLY.replace('raise Negative("negative step")', "while True: pass"),
+    "exits": TALLY.replace('raise Negative("negative step")', "import os; os._exit(0)"),
+    "skips": TALLY.replace(
+        "class Negative(ValueError)", "class Skipped(BaseException): pass\nclass Negative(Skipped)"
+    ),
+    "agreeable": AGREEABLE,
+    "in_place": TALLY.replace("return [f(value) for value in x]", "x *= 0; return x"),
+    "nothing": "",
+}
+
+
+@pytest.fixture(scope="module")
+def reports(tmp_path_factory):
+    course = make_course(tmp_path_factory.mktemp("course"), {"solutions/stats/test_tally.py": SUITE})
+    write(course / "class", {f"{name}.py": answers() + code for name, code in VARIANTS.items()})
+    return grade("stats", "class", cwd=course)
+
+
+@pytest.mark.parametrize(
+    ("student", "scores", "verdicts"),
+    [
+        ("right", [3, 1, 1], "passed passed passed"),
+        ("one_parameter", [0, 1, 1], "wrong passed passed"),
+        ("tells", [0, 1, 1], "raised passed passed"),
+        ("endless", [3, 0, 1], "passed timeout passed"),
+        ("exits", [3, 0, 1], "passed raised passed"),
+        ("skips", [3, 0, 1], "passed raised passed"),
+        ("in_place", [3, 1, 0], "passed passed wrong"),
+        ("nothing", [0, 0, 0], "raised raised raised"),
+    ],
+)
+def test_each_test_earns_its_points(reports, student, scores, verdicts):
+    items = [reports[student]["items"][name] for name in ("adding", "refusing", "mapping")]
+    assert ([item["score"] for item in items], [item["verdict"] for item in items]) == (
+        scores,
+        verdicts.split(),
+    )
+
+
+def test_an_object_that_agrees_with_everything_earns_nothing(reports):
+    assert reports["agreeable"]["score"] == 7 == reports["agreeable"]["max_score"] - 5
+
+
+def test_a_marked_test_is_one_of_its_exercises_groups(reports):
+    groups = reports["right"]["items"]["centre"]["groups"]
+    assert [group["name"] for group in groups] == ["typical", "The result sums to zero"]
+
+
+def test_students_see_the_title_and_no_hidden_input(reports):
+    assert "Adding moves the total" in reports["tells"]["items"]["adding"]["message"]
+    assert "31337" not in json.dumps(reports)
+
+
+def test_a_test_that_cannot_run_is_a_grader_error_and_no_zero(tmp_path):
+    course = make_course(tmp_path, {"solutions/stats/test_tally.py": SUITE, "ada.py": answers() + TALLY})
+    edit(course / "solutions/stats/test_tally.py", "def test_refusing(tally)", "def test_refusing(tallly)")
+    done = softmark("grade", "stats", "ada.py", "--format", "json", "--no-record", cwd=course, code=2)
+    (report,) = json.loads(done.stdout)
+    assert report["score"] is None and {item["verdict"] for item in report["items"]} == {"grader_error"}
+    assert "test_tally.py" in done.stderr and "unknown fixture" in done.stderr
