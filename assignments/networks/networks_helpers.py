@@ -11,8 +11,8 @@ def moons(rng, n):
     """Draw two half circles that hook into each other."""
     y = rng.permutation(n) % 2
     angle = rng.uniform(0, np.pi, n)
-    upper_moon = np.column_stack([np.cos(angle) - 0.5, np.sin(angle) - 0.15])
-    return 1.2 * upper_moon * (1 - 2 * y)[:, None] + rng.normal(0, 0.1, (n, 2)), y
+    upper_moon = np.column_stack([np.cos(angle) - 0.5, np.sin(angle) - 0.4])
+    return 1.2 * upper_moon * (1 - 2 * y)[:, None] + rng.normal(0, 0.08, (n, 2)), y
 
 
 def quadrants(rng, n):

@@ -233,12 +233,17 @@ def puzzle(rng, size, cosines, lengths, gap=4):
 
 @analogy.cases("typical embeddings")
 def clear_answer(rng, size):
-    return puzzle(rng, size, [0.95, *np.linspace(-0.9, 0.3, size)], rng.uniform(6, 8, size + 1))
+    E, a, b, c = puzzle(rng, size, [0.95, *np.linspace(-0.9, 0.3, size)], rng.uniform(6, 8, size + 1))
+    decoy = (E[a] - E[b] + E[c]).round(1)  # where the opposite step lands
+    return np.vstack([E, decoy]), a, b, c
 
 
 @analogy.cases("a given word is nearest", count=3)
 def given_word_nearest(rng, size):
-    return puzzle(rng, size, [0.7, 0.4, -0.5], [4, 40, 6], gap=0.1)
+    E, a, b, c = puzzle(rng, size, [0.7, 0.4, -0.5], [4, 40, 6], gap=0.1)
+    if size == 3:  # all three given rows outrank the answer
+        E[[a, b]] = (E[[a, b]] + 3 * E[c]).round(1)
+    return E, a, b, c
 
 
 @analogy.cases("negative similarities, and ties")
