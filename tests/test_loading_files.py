@@ -2,7 +2,6 @@
 
 # ruff: noqa: E501 (a case reads best on one line)
 
-import io
 import json
 import os
 import subprocess
@@ -17,23 +16,13 @@ from softmark import SoftmarkError
 from softmark.submission.files import MAX_BYTES, Submission, find_entries
 from softmark.submission.source import Source, Unreadable, read_source, source_from_cells
 from softmark.submission.zips import Zip
+from submissions.handing_in import notebook, zipped
 from support import write
 
 WORK = "def f(x):\n    return 1\n\ndef g(x):\n    return 2\n"
 OTHER = WORK.replace("1", "3")
 STUB = 'def f(x):\n    """Doc.\n\ndef\n    """\n    raise NotImplementedError\n\n\ndef g(\n    x,\n):\n    raise NotImplementedError()\n'
 HALF = STUB.replace("raise NotImplementedError()", "return 5")
-
-
-def notebook(*cells):
-    return json.dumps({"cells": [{"cell_type": "code", "source": cell.splitlines(True)} for cell in cells]})
-
-
-def zipped(files, method=zipfile.ZIP_DEFLATED):
-    with zipfile.ZipFile(buffer := io.BytesIO(), "w", method) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return buffer.getvalue()
 
 
 def source(files):
