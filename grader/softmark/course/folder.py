@@ -1,5 +1,6 @@
 """A course is a folder with a course.yaml."""
 
+from datetime import tzinfo
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -7,8 +8,10 @@ from pathlib import Path
 from ..errors import SoftmarkError, did_you_mean
 from . import code
 from .assignment import Assignment
+from .dates import find_zone
+from .policy import Policy, read_policy
 from .secret import create_secret, find_secret
-from .settings import AssignmentSettings, CourseSettings
+from .settings import AssignmentSettings, CourseSettings, Scheduled
 from .yamlfile import line_of, read_yaml
 
 
@@ -25,6 +28,7 @@ class Course:
             )
         self.root = root
         self.settings = read_yaml(root / "course.yaml", CourseSettings)
+        self.zone = self._find_zone()
         self._assignments: dict[str, Assignment] = {}
         for package in code.PACKAGES:  # opening a course again must see its edits
             code.forget(package)
@@ -52,6 +56,16 @@ class Course:
             self._assignments[name] = Assignment(self.root, name, self._read_assignment(name))
         return self._assignments[name]
 
+    def policy(self, settings: Scheduled, file: Path) -> Policy:
+        """The dates and rules of the assignment or quiz whose `settings` were read from `file`."""
+        return read_policy(self.settings, self.zone, settings, file)
+
+    def _find_zone(self) -> tzinfo:
+        try:
+            return find_zone(self.settings.timezone)
+        except SoftmarkError as error:
+            raise SoftmarkError(f"{line_of(self.root / 'course.yaml', 'timezone')}: {error}") from None
+
     def _read_assignment(self, name: str) -> AssignmentSettings:
         index, file = self.root / "course.yaml", self.root / "assignments" / name / "assignment.yaml"
         if name not in self.settings.assignments:
@@ -64,7 +78,9 @@ class Course:
             )
         if not file.is_file():
             raise SoftmarkError(f"{line_of(index, name)}: there is no {file}. Write it, or remove {name!r}.")
-        return read_yaml(file, AssignmentSettings)
+        settings = read_yaml(file, AssignmentSettings)
+        self.policy(settings, file)  # a bad date should fail now, not when the marks are due
+        return settings
 
 
 def bundled_course() -> Path:

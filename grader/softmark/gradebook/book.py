@@ -1,0 +1,93 @@
+"""One course's gradebook."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from ..course import Course
+from .assessments import Assessment, all_assessments
+from .database import Database
+from .decisions import Decisions
+from .location import FILE_NAME, server_url
+from .marks import personal_due, term_marks
+from .records import Attempt, Decision, FinalMark, Kind, Result
+from .roster import Roster
+from .submissions import Submissions
+
+
+class Gradebook:
+    """Use it in a `with` block, or close it. Threads may share one; processes each open their own."""
+
+    def __init__(self, course: Course) -> None:
+        self.course = course
+        self.database = Database(server_url(course) or course.state / FILE_NAME)
+        self.roster = Roster(self.database)
+        self.submissions = Submissions(self.database)
+        self.decisions = Decisions(self.database)
+
+    def __enter__(self) -> "Gradebook":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self.database.close()
+
+    def marks(
+        self,
+        assessments: Sequence[Assessment],
+        student: str | None = None,
+        supposing: Mapping[int, Result] | None = None,
+    ) -> Iterator[list[FinalMark]]:
+        """For one student, or for each member of the class, a mark for each of `assessments`.
+
+        `supposing` gives attempts, by id, other results than those in force.
+        """
+        wanted = [self._with_max_score(one) for one in assessments]
+        needed = wanted
+        if any(one.policy.grace_days for one in wanted):  # then other work bears on these marks
+            own = {one.name: one for one in wanted}
+            needed = [own.get(one.name, one) for one in all_assessments(self.course)]
+        only = needed[0].name if len(needed) == 1 else None
+        attempts: dict[str, list[Attempt]] = defaultdict(list)
+        for attempt in self.submissions.attempts(only, student):
+            supposed = supposing and supposing.get(attempt.id)
+            attempts[attempt.student].append(attempt._replace(result=supposed) if supposed else attempt)
+        decisions: dict[str, list[Decision]] = defaultdict(list)
+        for decision in self.decisions.in_force(only, student):
+            decisions[decision.student].append(decision)
+        for who in [one.id for one in self.roster.members()] if student is None else [student]:
+            marks = {mark.assessment: mark for mark in term_marks(who, needed, attempts[who], decisions[who])}
+            yield [marks[one.name] for one in wanted]
+
+    def counted(self, assessment: Assessment) -> list[Attempt]:
+        """Each member's graded attempt that counts: pass them to `submissions.reports` and `.files`."""
+        return [mark.attempt for (mark,) in self.marks([assessment]) if mark.attempt and mark.attempt.result]
+
+    def due(self, assessment: Assessment, student: str) -> datetime | None:
+        """With the student's extension."""
+        extension = next(iter(self._extensions(assessment, student)), None)
+        return personal_due(assessment.policy, extension)
+
+    def is_open(self, assessment: Assessment, student: str, now: datetime) -> bool:
+        """Whether the student may hand it in, on time or late."""
+        policy, due = assessment.policy, self.due(assessment, student)
+        return policy.is_released(now) and (due is None or now <= policy.closes(due))
+
+    def closes(self, assessment: Assessment) -> datetime | None:
+        """The last moment at which anyone may hand it in. None if it has no deadline and no extension."""
+        policy = assessment.policy
+        dues = [personal_due(policy, extension) for extension in [None, *self._extensions(assessment)]]
+        return max((policy.closes(due) for due in dues if due), default=None)
+
+    def _extensions(self, assessment: Assessment, student: str | None = None) -> Iterable[Decision]:
+        return [
+            one for one in self.decisions.in_force(assessment.name, student) if one.kind is Kind.EXTENSION
+        ]
+
+    def _with_max_score(self, assessment: Assessment) -> Assessment:
+        """Hidden tests can add points that the settings do not show."""
+        graded = self.submissions.max_score(assessment.name)
+        return assessment if graded is None else replace(assessment, points=graded)

@@ -1,0 +1,47 @@
+"""Extensions, overrides, excuses, staff's marks and discarded attempts. None is ever edited or removed."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import fields
+from datetime import datetime, timezone
+
+import sqlalchemy as sql
+
+from .database import Database, next_id
+from .records import Decision, Kind
+from .schema import decisions
+
+_FIELDS = [field.name for field in fields(Decision)]
+
+
+class Decisions:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def add(self, made: Sequence[Decision]) -> None:
+        """All of them, or none."""
+        if not made:
+            return
+        with self._database.writing() as connection:
+            now = datetime.now(timezone.utc)
+            rows = [
+                {name: getattr(one, name) for name in _FIELDS}
+                | {"id": number, "kind": one.kind.value, "made": now}
+                for number, one in enumerate(made, next_id(connection, decisions))
+            ]
+            connection.execute(decisions.insert(), rows)
+
+    def history(self, assessment: str | None = None, student: str | None = None) -> list[Decision]:
+        """Oldest first, with those that were replaced or withdrawn."""
+        wanted = [(decisions.c.assessment, assessment), (decisions.c.student, student)]
+        statement = sql.select(*(decisions.c[name] for name in _FIELDS)).order_by(decisions.c.id)
+        statement = statement.where(*(column == value for column, value in wanted if value is not None))
+        with self._database.reading() as connection:
+            return [Decision(row[0], row[1], Kind(row[2]), *row[3:]) for row in connection.execute(statement)]
+
+    def in_force(self, assessment: str | None = None, student: str | None = None) -> list[Decision]:
+        return _in_force(self.history(assessment, student))
+
+
+def _in_force(history: Iterable[Decision]) -> list[Decision]:
+    last = {(one.assessment, one.student, one.kind, one.part): one for one in history}
+    return [one for one in last.values() if not one.withdrawn]

@@ -1,0 +1,108 @@
+"""What goes into the gradebook and what comes out, as plain values."""
+
+from dataclasses import dataclass
+from datetime import datetime
+from enum import Enum
+from typing import NamedTuple
+
+from ..formats.roster import Student
+from ..submission.files import Submission
+
+
+class KeyVersion(NamedTuple):
+    """What a result was judged against."""
+
+    version: str
+    secret_fingerprint: str
+
+
+@dataclass(frozen=True)
+class Arrival:
+    """A submission to store, with what its download says about it."""
+
+    submission: Submission
+    who: Student | None = None  # kept when there is no roster, to find the student's row in an LMS
+    late: bool | None = None
+    serial: int | None = None
+    feedback_name: str | None = None
+
+
+class Result(NamedTuple):
+    id: int
+    submission: int
+    key: KeyVersion
+    score: float
+    max_score: float
+    graded: datetime
+
+
+class Attempt(NamedTuple):
+    """A stored submission, without its files."""
+
+    id: int
+    assessment: str
+    student: str
+    digest: str  # equal for equal files
+    submitted: datetime | None
+    stated: bool  # whether `submitted` is staff's word
+    late: bool | None  # the LMS's verdict
+    serial: int | None  # the LMS's upload number
+    feedback_name: str | None
+    received: datetime  # when it was stored, which never affects a mark
+    result: Result | None  # the one in force; None while it waits
+
+
+class Kind(str, Enum):
+    EXTENSION = "extension"  # has `days` or `until`
+    OVERRIDE = "override"  # has `points`
+    EXCUSE = "excuse"
+    STAFF_MARK = "staff mark"  # has `part` and `points`; `reason` is the comment for the student
+    DISCARD = "discard"  # `part` is the id of an attempt that must not count
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """Something that staff decided. It replaces any earlier one of the same kind and part."""
+
+    assessment: str
+    student: str
+    kind: Kind
+    part: str = ""
+    points: float | None = None
+    days: int | None = None
+    until: datetime | None = None
+    withdrawn: bool = False  # it only ends the earlier one
+    reason: str = ""
+    author: str = ""
+    made: datetime | None = None  # set when it is stored
+
+
+class Status(str, Enum):
+    GRADED = "graded"
+    OVERRIDDEN = "overridden"
+    EXCUSED = "excused"
+    TOO_LATE = "too late"
+    MISSING = "missing"
+    WAITING = "waiting"  # for the grader
+    UNMARKED = "unmarked"  # waiting for staff to mark a part
+
+    def __str__(self) -> str:
+        return self.value
+
+
+@dataclass(frozen=True, slots=True)
+class FinalMark:
+    """One student's mark for one assessment, and how it came about."""
+
+    student: str
+    assessment: str
+    status: Status
+    score: float | None  # None when there is no mark to give: excused, missing, waiting or unmarked
+    max_score: float
+    earned: float | None = None  # before any penalty or override
+    attempt: Attempt | None = None  # the one that counts
+    due: datetime | None = None  # for this student
+    days_late: int = 0
+    grace_days: int = 0  # spent here
+    penalty: float = 0  # percent of `earned`
+    decisions: tuple[Decision, ...] = ()  # those in force

@@ -1,0 +1,121 @@
+"""The class list. A student who drops keeps every record, and gets them back on returning."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+
+import sqlalchemy as sql
+
+from ..formats.roster import Matcher, Student
+from .database import Database
+from .schema import metadata, students
+
+ENROLLED, DROPPED, UNLISTED = "enrolled", "dropped", "unlisted"
+
+
+@dataclass(frozen=True)
+class RosterChange:
+    added: list[Student]
+    dropped: list[Student]
+    renamed: dict[str, str]  # ids whose records now belong to another id
+    enrolled: int
+
+
+class Roster:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def enrolled(self) -> list[Student]:
+        """Empty when the course has no roster."""
+        return self._having(ENROLLED)
+
+    def members(self) -> list[Student]:
+        """The class: the roster or, without one, whoever has handed something in."""
+        return self.enrolled() or self._having(UNLISTED)
+
+    def everyone(self) -> list[Student]:
+        return self._having(ENROLLED, DROPPED, UNLISTED)
+
+    def update(self, listed: Sequence[Student], *, drop_others: bool = True) -> RosterChange:
+        """Enrol `listed`. Whoever was known under another id, as in a download, keeps their records."""
+        with self._database.writing() as connection:
+            before = _read(connection)
+            now = {student.id: student for student in listed}
+            renamed = _renamed(before, now)
+            for old, new in list(renamed.items()):
+                # A spreadsheet changes letter case and drops zeros: the id that we have is the right one.
+                if before[old][1] != UNLISTED and old.casefold().lstrip("0") == new.casefold().lstrip("0"):
+                    now[old] = replace(now.pop(renamed.pop(old)), id=old)
+            earlier = {renamed.get(key, key): known for key, known in before.items()}
+            earlier |= {key: known for key, known in before.items() if key not in renamed}
+            was_in = {key for key, (_, standing) in earlier.items() if standing == ENROLLED}
+            after = earlier | {key: (earlier[key][0], DROPPED) for key in was_in if drop_others}
+            for key, student in now.items():
+                after[key] = (_merged(earlier[key][0], student) if key in earlier else student, ENROLLED)
+            _write(connection, list(after.values()), before)
+            _move_records(connection, renamed)
+        return RosterChange(
+            [student for key, student in now.items() if key not in was_in],
+            [after[key][0] for key in sorted(was_in) if after[key][1] == DROPPED],
+            renamed,
+            sum(standing == ENROLLED for _, standing in after.values()),
+        )
+
+    def _having(self, *standings: str) -> list[Student]:
+        with self._database.reading() as connection:
+            found = _read(connection, students.c.standing.in_(standings))
+        return [found[key][0] for key in sorted(found, key=lambda key: (key.casefold(), key))]
+
+
+Known = dict[str, tuple[Student, str]]  # by id, with their standing
+
+
+def remember(connection: sql.Connection, seen: Sequence[Student]) -> None:
+    """Note students whom no roster lists."""
+    known = _read(connection, students.c.id.in_([student.id for student in seen])) if seen else {}
+    if new := {student.id: student for student in seen if student.id not in known}:
+        connection.execute(students.insert(), [vars(one) | {"standing": UNLISTED} for one in new.values()])
+
+
+def _read(connection: sql.Connection, *conditions: sql.ColumnElement[bool]) -> Known:
+    rows = connection.execute(sql.select(students).where(*conditions))
+    return {row.id: (Student(*row[:-1]), row.standing) for row in rows}
+
+
+def _write(connection: sql.Connection, after: Sequence[tuple[Student, str]], before: Known) -> None:
+    rows = [vars(student) | {"standing": standing} for student, standing in after]
+    if new := [row for row in rows if row["id"] not in before]:
+        connection.execute(students.insert(), new)
+    if old := [row | {"known": row["id"]} for row in rows if row["id"] in before]:
+        connection.execute(students.update().where(students.c.id == sql.bindparam("known")), old)
+
+
+def _renamed(before: Known, now: dict[str, Student]) -> dict[str, str]:
+    """For each id that the list lacks, the one listed student who is surely the same person."""
+    matcher = Matcher(now.values())
+    found = {}
+    for key, (student, standing) in before.items():
+        if key in now:
+            continue
+        # A newcomer may share the name of someone who dropped, so only a download's names are trusted.
+        match = matcher.identify(student if standing == UNLISTED else replace(student, name=""))
+        if isinstance(match, Student) and (standing == UNLISTED or match.id not in before):
+            found[key] = match.id
+    claims = Counter((new, before[old][1] == UNLISTED) for old, new in found.items())
+    return {old: new for old, new in found.items() if claims[new, before[old][1] == UNLISTED] == 1}
+
+
+def _merged(old: Student, new: Student) -> Student:
+    """A plainer list does not erase what an earlier one said. Groups come and go, so they are not kept."""
+    kept = [field.name for field in fields(Student) if field.name != "group" and not getattr(new, field.name)]
+    return replace(new, **{name: getattr(old, name) for name in kept})
+
+
+def _move_records(connection: sql.Connection, renamed: dict[str, str]) -> None:
+    if not renamed:
+        return
+    pairs = [{"old": old, "student": new} for old, new in renamed.items()]
+    for table in metadata.tables.values():
+        if "student" in table.c:
+            connection.execute(table.update().where(table.c.student == sql.bindparam("old")), pairs)
+    connection.execute(students.delete().where(students.c.id == sql.bindparam("old")), pairs)

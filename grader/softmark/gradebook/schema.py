@@ -1,0 +1,126 @@
+"""The gradebook's tables. A change here needs a migration, and REVISION must name the last one."""
+
+from datetime import datetime, timezone
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    DateTime,
+    Dialect,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    TypeDecorator,
+)
+
+REVISION = "0001"
+
+
+class Moment(TypeDecorator[datetime]):
+    """Kept in UTC, so that neither the machine's time zone nor the server's matters."""
+
+    impl = DateTime
+    cache_ok = True
+
+    def process_bind_param(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.astimezone(timezone.utc).replace(tzinfo=None)
+
+    def process_result_value(self, value: datetime | None, dialect: Dialect) -> datetime | None:
+        return value and value.replace(tzinfo=timezone.utc)
+
+
+class Words(TypeDecorator[str]):
+    """Text from users, without the two things that a database refuses: NUL and broken Unicode."""
+
+    impl = Text
+    cache_ok = True
+
+    def process_bind_param(self, value: str | None, dialect: Dialect) -> str | None:
+        return value and value.replace("\0", "\ufffd").encode(errors="replace").decode()
+
+
+# Any column named `student` holds a student's id, and follows it when a roster changes that id.
+metadata = MetaData()
+
+students = Table(
+    "students",
+    metadata,
+    Column("id", Words, primary_key=True),
+    Column("name", Words, nullable=False),
+    Column("email", Words, nullable=False),
+    Column("login", Words, nullable=False),
+    Column("canvas_id", Words, nullable=False),
+    Column("group", Words, nullable=False),
+    Column(
+        "standing", Text, nullable=False
+    ),  # enrolled, dropped, or unlisted: seen while there was no roster
+)
+
+# Stored once, however many students or attempts share them.
+contents = Table(
+    "contents",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    Column("files", LargeBinary, nullable=False),
+)
+
+submissions = Table(
+    "submissions",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("assessment", Words, nullable=False),
+    Column("student", Words, nullable=False),
+    Column("digest", Text, ForeignKey("contents.digest"), nullable=False),
+    Column("submitted", Moment),
+    Column("stated", Boolean, nullable=False),  # whether that time is staff's word, not a system's
+    Column("late", Boolean),  # the LMS's verdict
+    Column("serial", BigInteger),  # the LMS's upload number
+    Column("feedback_name", Words),
+    Column("received", Moment, nullable=False),
+    Column("result", Integer),  # the one in force; none while the submission waits
+    Index("submissions_by_assessment", "assessment", "student"),
+    Index("submissions_by_student", "student"),
+)
+
+# Rows here and in `decisions` are only ever added.
+results = Table(
+    "results",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("submission", Integer, ForeignKey("submissions.id"), nullable=False),
+    Column("key_version", Text, nullable=False),
+    Column("secret_fingerprint", Text, nullable=False),
+    Column("score", Double, nullable=False),
+    Column("max_score", Double, nullable=False),
+    Column("graded", Moment, nullable=False),
+    Column("report", LargeBinary, nullable=False),
+    Index("results_by_submission", "submission"),
+)
+
+decisions = Table(
+    "decisions",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("assessment", Words, nullable=False),
+    Column("student", Words, nullable=False),
+    Column("kind", Text, nullable=False),
+    Column("part", Words, nullable=False),
+    Column("points", Double),
+    Column("days", Integer),
+    Column("until", Moment),
+    Column("withdrawn", Boolean, nullable=False),
+    Column("reason", Words, nullable=False),
+    Column("author", Words, nullable=False),
+    Column("made", Moment, nullable=False),
+    Index("decisions_by_assessment", "assessment"),
+    Index("decisions_by_student", "student"),
+)
+
+# Alembic's own table, so that a new or current gradebook opens without importing Alembic.
+version = Table("alembic_version", MetaData(), Column("version_num", Text, primary_key=True))

@@ -1,0 +1,232 @@
+"""Store submissions and their results, and read them back."""
+
+import hashlib
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
+from datetime import datetime, timezone
+from typing import Any, TypeVar
+
+import msgspec
+import sqlalchemy as sql
+
+from ..errors import SoftmarkError
+from ..results import Report
+from ..submission.files import Submission
+from .database import Database, next_id
+from .records import Arrival, Attempt, KeyVersion, Result
+from .roster import remember
+from .schema import contents, results, submissions
+
+T = TypeVar("T")
+
+BATCH = 200  # rows to a statement
+BATCH_BYTES = 8 << 20
+
+_FILES = msgspec.msgpack.Decoder(tuple[dict[str, bytes], str | None])  # and why they could not be read
+_REPORT = msgspec.json.Decoder(Report)  # by field name, so a field added with a default reads old rows
+_RESULT = [column for column in results.c if column.name != "report"]
+
+
+class Submissions:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def receive(self, assessment: str, arrivals: Iterable[Arrival]) -> list[tuple[int, bool]]:
+        """Store each arrival, to wait for its result. Gives its id, and whether it is new."""
+        found = []
+        for batch in batches(arrivals, lambda arrival: sum(map(len, arrival.submission.files.values()))):
+            with self._database.writing() as connection:
+                found += _receive(connection, assessment, batch)
+        return found
+
+    def state_time(self, attempts: Iterable[Attempt], submitted: datetime) -> None:
+        """Record staff's word on when these were handed in. It never moves a time later."""
+        own = submissions.c
+        allowed = own.submitted.is_(None) | (own.stated & (own.submitted > submitted))
+        statement = submissions.update().where(allowed).values(submitted=submitted, stated=True)
+        with self._database.writing() as connection:
+            for batch in batches(attempt.id for attempt in attempts):
+                connection.execute(statement.where(own.id.in_(batch)))
+
+    def attach(self, key: KeyVersion, graded: Iterable[tuple[Attempt, Report]]) -> int:
+        """Put each report in force, all in one transaction, and count those that were.
+
+        An attempt whose result has changed since it was read is left alone, so each is graded exactly once
+        however many graders race. A grader error is no result: its attempt stays as it was.
+        """
+        scored = {attempt.id: (attempt, report) for attempt, report in graded if report.score is not None}
+        if not scored:
+            return 0
+        with self._database.writing() as connection:
+            return sum(_attach(connection, key, batch) for batch in batches(scored.values()))
+
+    def attempts(self, assessment: str | None = None, student: str | None = None) -> list[Attempt]:
+        """In the order in which they were stored."""
+        own = submissions.c
+        wanted = [(own.assessment, assessment), (own.student, student)]
+        return self._attempts(*(column == value for column, value in wanted if value is not None))
+
+    def pending(self) -> list[Attempt]:
+        """Those that wait for a result, oldest first."""
+        return self._attempts(submissions.c.result.is_(None))
+
+    def get(self, ids: Iterable[int]) -> dict[int, Attempt]:
+        found = (self._attempts(submissions.c.id.in_(batch)) for batch in batches(ids))
+        return {attempt.id: attempt for attempts in found for attempt in attempts}
+
+    def files(self, attempts: Iterable[Attempt]) -> Iterator[Submission]:
+        """Each attempt as it was handed in, in order. Few are in memory, and no transaction stays open."""
+        for page in batches(attempts):
+            sizes = self._lookup(
+                contents.c.digest, sql.func.length(contents.c.files), (a.digest for a in page)
+            )
+            for batch in batches([(a, sizes[a.digest]) for a in page], lambda pair: pair[1]):
+                data = self._lookup(contents.c.digest, contents.c.files, (a.digest for a, _ in batch))
+                for attempt, _ in batch:
+                    yield Submission(attempt.student, *_FILES.decode(data[attempt.digest]), attempt.submitted)
+
+    def reports(self, attempts: Iterable[Attempt]) -> Iterator[Report]:
+        """The report in force for each attempt, in order. All must have a result."""
+        for batch in batches(attempts):
+            ids = [attempt.result.id if attempt.result else None for attempt in batch]
+            data = self._lookup(results.c.id, results.c.report, ids)
+            for attempt, result in zip(batch, ids):
+                try:
+                    yield replace(_REPORT.decode(data[result]), student=attempt.student)
+                except msgspec.DecodeError as error:
+                    raise SoftmarkError(
+                        f"{self._database.name}: result {result} cannot be read ({error}). Upgrade softmark."
+                    ) from None
+
+    def results(self, student: str) -> list[Result]:
+        """Every result that a student's attempts have had, oldest first."""
+        statement = sql.select(*_RESULT).join(submissions).where(submissions.c.student == student)
+        with self._database.reading() as connection:
+            return [_result(*row) for row in connection.execute(statement.order_by(results.c.id))]
+
+    def max_score(self, assessment: str) -> float | None:
+        """What the last submission to get a result was out of."""
+        statement = sql.select(results.c.max_score).join(submissions, submissions.c.result == results.c.id)
+        statement = statement.where(submissions.c.assessment == assessment).order_by(results.c.id.desc())
+        with self._database.reading() as connection:
+            return connection.scalar(statement.limit(1))
+
+    def _attempts(self, *conditions: sql.ColumnElement[bool]) -> list[Attempt]:
+        with self._database.reading() as connection:
+            return _attempts(connection, *conditions)
+
+    def _lookup(self, key: sql.Column[Any], value: sql.ColumnElement[T], keys: Iterable[Any]) -> dict[Any, T]:
+        with self._database.reading() as connection:
+            return dict(connection.execute(sql.select(key, value).where(key.in_(keys))).all())
+
+
+def batches(items: Iterable[T], size: Callable[[T], int] = lambda _: 0) -> Iterator[list[T]]:
+    batch, weight = [], 0
+    for item in items:
+        batch.append(item)
+        weight += size(item)
+        if len(batch) == BATCH or weight > BATCH_BYTES:
+            yield batch
+            batch, weight = [], 0
+    if batch:
+        yield batch
+
+
+def _attempts(connection: sql.Connection, *conditions: sql.ColumnElement[bool]) -> list[Attempt]:
+    statement = sql.select(submissions, *_RESULT).outerjoin(results, submissions.c.result == results.c.id)
+    width = len(submissions.c)
+    return [
+        Attempt._make((*row[: width - 1], row[width] and _result(*row[width:])))
+        for row in connection.execute(statement.where(*conditions).order_by(submissions.c.id))
+    ]
+
+
+def _result(number: int, submission: int, version: str, secret: str, *rest: Any) -> Result:
+    return Result(number, submission, KeyVersion(version, secret), *rest)
+
+
+def _receive(connection: sql.Connection, assessment: str, batch: Sequence[Arrival]) -> list[tuple[int, bool]]:
+    students = {arrival.submission.student for arrival in batch}
+    known: dict[tuple[str, str], list[Attempt]] = defaultdict(list)
+    own = submissions.c
+    for attempt in _attempts(connection, own.assessment == assessment, own.student.in_(students)):
+        known[attempt.student, attempt.digest].append(attempt)
+    first, now = next_id(connection, submissions), datetime.now(timezone.utc)
+    found, files = [], {}
+    new: dict[int, Attempt] = {}
+    for arrival in batch:
+        work = arrival.submission
+        data = msgspec.msgpack.encode((dict(work.files), work.problem), order="deterministic")
+        digest = hashlib.sha256(data).hexdigest()
+        facts = (work.submitted, False, arrival.late, arrival.serial, arrival.feedback_name)
+        attempt = Attempt(first + len(new), assessment, work.student, digest, *facts, now, None)
+        twins = known[work.student, digest]
+        if (twin := _twin(attempt, twins)) is None:
+            new[attempt.id], files[digest] = attempt, data
+            twins.append(attempt)
+        elif learnt := _learnt(twin, attempt):
+            twins[twins.index(twin)] = twin = twin._replace(**learnt)
+            if twin.id in new:
+                new[twin.id] = twin
+            connection.execute(submissions.update().where(own.id == twin.id), learnt)
+        found.append(((twin or attempt).id, twin is None))
+    if new:
+        for digest in connection.scalars(sql.select(contents.c.digest).where(contents.c.digest.in_(files))):
+            del files[digest]
+        if files:
+            connection.execute(contents.insert(), [{"digest": d, "files": data} for d, data in files.items()])
+        connection.execute(submissions.insert(), [attempt._asdict() for attempt in new.values()])
+        remember(connection, [arrival.who for arrival in batch if arrival.who])
+    return found
+
+
+def _twin(arrived: Attempt, twins: Sequence[Attempt]) -> Attempt | None:
+    """Equal files are the same handing-in, unless a system's own time or upload number tells them apart."""
+
+    def fits(old: Attempt) -> bool:
+        timed = arrived.submitted and old.submitted and not old.stated
+        numbered = arrived.serial and old.serial
+        return not (timed and arrived.submitted != old.submitted) and not (
+            numbered and arrived.serial != old.serial
+        )
+
+    return max(
+        filter(fits, twins), key=lambda old: (old.submitted == arrived.submitted, old.id), default=None
+    )
+
+
+def _learnt(old: Attempt, arrived: Attempt) -> dict[str, Any]:
+    """What a later download adds, as when Moodle's worksheet comes with it the second time."""
+    said = {name: getattr(arrived, name) for name in ("submitted", "late", "serial", "feedback_name")}
+    learnt = {name: value for name, value in said.items() if value not in (None, getattr(old, name))}
+    return learnt | {"stated": False} if "submitted" in learnt else learnt
+
+
+def _attach(connection: sql.Connection, key: KeyVersion, batch: Sequence[tuple[Attempt, Report]]) -> int:
+    own = submissions.c
+    ids = [attempt.id for attempt, _ in batch]
+    in_force = {
+        row.id: row.result
+        for row in connection.execute(sql.select(own.id, own.result).where(own.id.in_(ids)))
+    }
+    unchanged = [(a, report) for a, report in batch if in_force[a.id] == (a.result and a.result.id)]
+    now = datetime.now(timezone.utc)
+    rows = [
+        {
+            "id": number,
+            "submission": attempt.id,
+            "key_version": key.version,
+            "secret_fingerprint": key.secret_fingerprint,
+            "score": report.score,
+            "max_score": report.max_score,
+            "graded": now,
+            "report": msgspec.json.encode(report),
+        }
+        for number, (attempt, report) in enumerate(unchanged, next_id(connection, results))
+    ]
+    if rows:
+        connection.execute(results.insert(), rows)
+        links = [{"attempt": row["submission"], "result": row["id"]} for row in rows]
+        connection.execute(submissions.update().where(own.id == sql.bindparam("attempt")), links)
+    return len(rows)
