@@ -89,8 +89,10 @@ def issue_quiz(
     seats |= {f"form-{form}": Seat(form=form, attempt=attempt) for form in form_names(forms or 0)}
     for folder in ("students", "staff"):
         (out / folder).mkdir(parents=True, exist_ok=True)
-    if fresh and (shelf := store.retire()):
-        notes.append(f"The earlier papers can no longer be marked. They were moved to {shelf}.")
+    if fresh and store.folder.exists():
+        for seat in seats.values():  # a broken question must not cost the papers that there are
+            _draw(course, quiz, seat)
+        notes.append(f"The earlier papers can no longer be marked. They were moved to {store.retire()}.")
     store.remember(people)
 
     stems, names = safe_filenames(seats), {person.id: person.name for person in people}

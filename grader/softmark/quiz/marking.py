@@ -1,7 +1,7 @@
 """Mark the typed answers to one variant."""
 
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from ..results import Verdict
@@ -26,8 +26,8 @@ def mark_variant(
 ) -> list[Mark]:
     """A mark for each part; those past the end of `typed` are left out. `question` allows follow-through."""
     marks = []
-    carried: dict[int, Value] = {}  # earlier answers, as the student had them
-    slips: list[Value] = []  # those of them that were not the key's
+    carried: dict[int, Value] = {}  # earlier answers, as the student wrote them
+    slips: dict[int, Value] = {}  # those of them that were wrong
     for index, (part, text) in enumerate(zip(variant.parts, map(str.strip, typed))):
         if not text:
             marks.append(Mark(Verdict.MISSING, 0, "No answer was given."))
@@ -39,19 +39,22 @@ def mark_variant(
             continue
         reading = f"Read {_quoted(text)} as `{echo(part, value)}`."
         right = part.accepts(value)
-        followed = None if right or not carried else _follow(question, variant, carried, index)
+        followed = _follow(question, variant, carried, index) if carried and not right else None
+        follows = followed and (
+            followed.accepts(value) or _is_unrounded(question, variant, slips, index, value)
+        )
         if right:
             mark = Mark(Verdict.PASSED, 1, reading)
-        elif followed and followed.accepts(value) and (not slips or _shows_work(part, value, slips)):
+        elif follows and (not slips or _shows_work(part, value, slips.values())):
             mark = Mark(Verdict.PASSED, 1, f"{reading} It follows from your earlier answer, so it counts.")
         else:
             mistake = part.mistake_behind(value) or (followed.mistake_behind(value) if followed else None)
             mark = Mark(Verdict.WRONG, _partial_credit(part, value), reading, mistake)
         marks.append(mark)
-        if mark.verdict is Verdict.PASSED or _worth_carrying(part, value, mark):
+        if mark.verdict is Verdict.PASSED:
             carried[index] = value
-            if not right and (slips or mark.verdict is Verdict.WRONG):
-                slips.append(value)
+        elif _worth_carrying(part, value, mark):
+            carried[index] = slips[index] = value
     return marks
 
 
@@ -73,6 +76,22 @@ def _follow(
     if again and again.parts[index].options == variant.parts[index].options:
         return again.parts[index]
     return None
+
+
+def _is_unrounded(
+    question: Question | None, variant: Variant, slips: Mapping[int, Value], index: int, value: Value
+) -> bool:
+    """Whether `value` follows from wrong answers that were held to more places than were written."""
+    centre = _follow(question, variant, slips, index) if slips else None
+    if centre is None or centre.kind != "number" or len(centre.answer) != len(value):
+        return False
+    reach = [centre.tolerance] * len(value)
+    for at, slip in slips.items():
+        for entry in range(len(slip) if variant.parts[at].tolerance else 0):
+            nudged = tuple(x + variant.parts[at].tolerance * (i == entry) for i, x in enumerate(slip))
+            moved = _follow(question, variant, {**slips, at: nudged}, index) or centre
+            reach = [r + abs(a - b) for r, a, b in zip(reach, moved.answer, centre.answer)]
+    return all(abs(x - target) <= r for x, target, r in zip(value, centre.answer, reach))
 
 
 def _replay(question: Question, variant: Variant, given: Mapping[int, Value]) -> Variant | None:
@@ -97,7 +116,7 @@ def _worth_carrying(part: Part, value: Value, mark: Mark) -> bool:
     return plausible and any(min(abs(x), abs(abs(x) - 1)) > 2 * part.tolerance for x in value)
 
 
-def _shows_work(part: Part, value: Value, slips: list[Value]) -> bool:
+def _shows_work(part: Part, value: Value, slips: Iterable[Value]) -> bool:
     """Picking an option, writing 0 or copying an earlier answer takes no method."""
     trivial = [(0.0,) * len(value), *slips]
     return not part.options and not any(part.matches(value, other) for other in trivial)

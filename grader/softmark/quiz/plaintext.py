@@ -30,6 +30,8 @@ def _formula(found: re.Match[str]) -> str:
 
 
 def _linear(node: Element) -> str:
+    if node.text == "\u2061":  # between a function and its argument
+        return " " * ("lspace" in node.attrib)
     if node.tag in ("mi", "mn", "mo", "mtext"):
         text = (node.text or "").replace("−", "-").replace("∗", "*").replace("\xa0", " ")
         text = re.sub("[\u2061-\u2064\ufe00-\ufe0f]", "", text)
@@ -37,7 +39,7 @@ def _linear(node: Element) -> str:
     inner = [_linear(child) for child in node]
     match node.tag:
         case "mspace":
-            return " "
+            return " " * ("width" in node.attrib)
         case "mphantom":
             return ""
         case "mfrac":
@@ -66,15 +68,12 @@ def _row(node: Element, pieces: list[str]) -> str:
     text = ""
     for child, piece, after in zip(node, pieces, [*pieces[1:], ""]):
         is_sign = piece in ("+", "-") and text.rstrip()[-1:] in ("", "(", "[", ",", *_SPACED)
-        opens_word = child.tag != "mtext" and re.match(r"[a-z]{2}|[∑∏]", piece)
         if piece in _SPACED and not is_sign:
             piece = f" {piece} "
         elif piece in (",", ";") or (re.search(r"[_^]\w+$", piece) and after[:1].isalpha()):
-            piece = " " * bool(opens_word and text[-1:].isalnum()) + piece + " "
+            piece += " "
         elif child.tag == "mfrac" and (text[-1:].isalnum() or re.match(r"[\w(‖∑]", after)):
             piece = f"({piece})"
-        elif opens_word:
-            piece = " " * text[-1:].isalnum() + piece + " " * (after[:1] not in "([")
         text += piece
     return text
 

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 MAX_PLACES = 6
@@ -39,6 +40,7 @@ def par(x: float, places: int | None = None) -> str:
     return f"({text})" if text[0] == "-" else text
 
 
+@lru_cache(maxsize=1024)
 def frac(x: float) -> str:
     """LaTeX for `x` as a fraction in its lowest terms."""
     ratio = Fraction(float(x)).limit_denominator(10_000)

@@ -8,7 +8,7 @@ from typing import Annotated
 from msgspec import Meta, field
 
 from ..course import Course
-from ..course.settings import Positive, Settings
+from ..course.settings import Positive, Scheduled, Settings
 from ..course.yamlfile import line_of, read_yaml
 from ..errors import SoftmarkError, did_you_mean
 from .bank import load_questions, quiz_names, select
@@ -26,7 +26,7 @@ class Entry(Settings, frozen=True):
     multiple_choice: bool | None = None
 
 
-class QuizSettings(Settings, frozen=True):
+class QuizSettings(Scheduled, frozen=True):
     title: str
     questions: tuple[str | Entry, ...]
     instructions: str = ""  # Markdown, at the top of each paper

@@ -28,6 +28,9 @@ def read_answer(part: Part, typed: str, decimal_comma: bool = False) -> Value:
     if not part.dims and _PLAIN.fullmatch(typed):
         return (float(typed),)
     text = _normalise(typed)
+    if part.dims and text.count("=") > 1:  # x = 1, y = 2
+        text = re.sub(r"\b[^\W\d]\w{0,20}\s*=", "", text)
+    text = _after_equals(text)
     if part.kind == "shape":
         return _read_shape(text)
     if part.dims:
@@ -47,7 +50,15 @@ def _normalise(typed: str) -> str:
     text = re.sub("[⁻⁰¹²³⁴-⁹]+", r"^\g<0>", re.sub("[¼-¾⅐-⅞]", r" \g<0>", typed))
     text = unicodedata.normalize("NFKC", text).translate(_SIGNS).lower().replace("**", "^")
     text = re.sub(r"\b(np|math)\.", "", text.replace("log_", "log"))
-    return text.rpartition("=")[2].strip().lstrip("'").removesuffix(".").strip()
+    return text.strip().lstrip("'").removesuffix(".").strip()
+
+
+def _after_equals(text: str) -> str:
+    """The end of `Q(s, a) = 2/3 = 0.667`. Two statements, or an inequality, are no answer."""
+    before, _, last = text.rpartition("=")
+    if re.search(r"=.*(,\s|;|\bor\b)|[<>!]$", re.sub(r"\([^()]*\)", "", before)):
+        raise Unreadable("it is not one answer")
+    return last.strip()
 
 
 def _read_number(text: str, whole: bool, decimal_comma: bool) -> float:
@@ -124,6 +135,9 @@ def _read_options(part: Part, typed: str) -> Value:
     text = unicodedata.normalize("NFKC", typed).strip().rstrip(".").upper()
     letters = LETTERS[: len(part.options)]
     spelt = [option.strip("$.").upper() for option in part.options]
+    labelled = re.fullmatch(r"\(?([A-Z])[.):]\s*(.+)", text)  # as a form's export gives it: B. The option
+    if labelled and (labelled[1], labelled[2].strip("$")) in zip(letters, spelt):
+        text = labelled[1]
     chosen = re.sub(r"\bAND\b|[\s,;&+/.()\[\]]", "", text)
     if text in spelt and not (len(text) == 1 and text in letters):
         return (float(spelt.index(text)),)

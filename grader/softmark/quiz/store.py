@@ -80,10 +80,8 @@ class PaperStore:
         file = self.folder / "people.json"
         _draft(file, list(everyone.values())).replace(file)
 
-    def retire(self) -> Path | None:
+    def retire(self) -> Path:
         """Set everything aside, so that the quiz can be issued afresh. Returns where it went."""
-        if not self.folder.exists():
-            return None
         shelf = self.folder.parents[1] / "retired"
         shelf.mkdir(exist_ok=True)
         stamp = datetime.now(timezone.utc).strftime("%Y%m%dT%H%M%S.%f")

@@ -1,0 +1,164 @@
+import math
+from contextlib import suppress
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from softmark.quiz import Part, Variant
+from softmark.quiz.marking import mark_variant
+from softmark.quiz.reading import Unreadable, read_answer
+
+NUMBER = Part("number", "How many bits?", (0.4985,), places=3)
+COUNT = Part("count", "", (224.0,))
+SHAPE = Part("shape", "", (28.0, 28.0, 6.0))
+VECTOR = Part("number", "", (0.5, -1.5), dims=(2,), places=2)
+MATRIX = Part("number", "", (1.0, 2.0, 3.0, 4.0), dims=(2, 2), places=2)
+CHOICE = Part("choice", "", (1.0,), options=("Overfits", "Underfits", "$3$"))
+CHOICES = Part("choices", "", (0.0, 2.0), options=("w", "x", "y", "z"))
+PARTS = [NUMBER, COUNT, SHAPE, VECTOR, MATRIX, CHOICE, CHOICES]
+quick = settings(derandomize=True, deadline=None, database=None, max_examples=200)
+
+
+def mark(part, typed):
+    return mark_variant(Variant("q", (), (part,), ()), [typed])[0]
+
+
+NUMBERS = {
+    "2/3": 2 / 3, "0.667": 0.667, ".667": 0.667, "0,667": 0.667, "66.7%": 0.667, "66,7 %": 0.667,
+    "1.62e+6": 1.62e6, "1,62E+06": 1.62e6, "138*10^-3": 0.138, "1.5 x 10^3": 1500, "2×10⁻³": 0.002,
+    "−0.5": -0.5, "1 024": 1024,
+    "1\u202f024,5": 1024.5, "1'024.5": 1024.5, "1,024.5": 1024.5, "1.024,5": 1024.5, "1,234,567": 1234567,
+    "1.024": 1.024, "log2(3)": math.log2(3), "log₂ 3": math.log2(3), "sqrt(2)/2": 0.5**0.5, "2√2": 8**0.5,
+    "Q = -9.55": -9.55, "Q(s,a)=-9.55": -9.55, "≈ 0.97 bits": 0.97, "1½": 1.5, "-1 1/2": -1.5, "-2^2": -4,
+    "e^-1": 1 / math.e, "2**3": 8, "+3.": 3, "3/4 - 1": -0.25, "ln(2)": math.log(2), "２": 2, "10-2-3": 5,
+    "1/(2*4)": 0.125, "0.125 + 0.250": 0.375, "1234,567": 1234.567,
+}  # fmt: skip
+
+
+@pytest.mark.parametrize(("typed", "meant"), NUMBERS.items())
+def test_a_number_is_read_as_meant(typed, meant):
+    assert read_answer(NUMBER, typed) == pytest.approx((meant,))
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        *(
+            "1/0",
+            "1/2/3",
+            "9^9^9",
+            "9^(9^9)",
+            '__import__("os")',
+            "nan",
+            "inf",
+            "1e999",
+            "sqrt(-1)",
+            "(-8)^0.5",
+        ),
+        *(
+            "2-Jan",
+            "02. Jan",
+            "Jan-02",
+            "2027-01-02",
+            "2027-01-02 00:00:00",
+            "1/2/2027",
+            "02.01.2027",
+            "1:30",
+        ),
+        *(
+            "log(3)",
+            "1/2pi",
+            "1 or 2",
+            "1, 2",
+            "1 2",
+            "2 million",
+            "(1",
+            "-",
+            "#DIV/0!",
+            "(" * 900,
+            "1" * 5000,
+        ),
+        *("x = 1, y = 2", "a=1 or a=2", "x >= 2", "0.12 345 6"),
+    ],
+)
+def test_unreadable_is_never_wrong(typed):
+    assert mark(NUMBER, typed).verdict == "unreadable"
+
+
+def test_a_thousands_comma():
+    assert read_answer(COUNT, "1,024") == (1024,)
+    assert "could mean 1024 or 1.024" in mark(NUMBER, "1,024").message
+    assert read_answer(NUMBER, "1,024", decimal_comma=True) == (1.024,)
+
+
+@pytest.mark.parametrize(
+    ("part", "spellings"),
+    [
+        (NUMBER, ["0.498", "0.499", "0.4985", "49.85%"]),
+        (COUNT, ["224", "224.0", "224.000", "2*112", "n = 224", "2240*0.1", "sqrt(224)^2"]),
+        (SHAPE, ["28x28x6", "28×28×6", "(28, 28, 6)", "28 X 28 X 6", "[28 28 6]", "28*28*6", "28,28,6"]),
+        (VECTOR, ["[0.5, -1.5]", "(1/2,-3/2)", "0.5 -1.5", "[0,5; -1,5]", "0,5 -1,5", "(0,5, -1,5)"]),
+        (VECTOR, ["[[0.5],[-1.5]]", "w = [0.5 −1.5]^T", "(sqrt(1/4), -(1 + 2)/2)", "np.array([0.5, -1.5])"]),
+        (VECTOR, ["x = 0.5, y = -1.5", "w1=0.5; w2=-1.5"]),
+        (
+            MATRIX,
+            ["[1 2; 3 4]", "[[1,2],[3,4]]", "((1, 2), (3, 4))", "1 2\n3 4", "[[1. 2.] [3. 4.]]", "1,2;3,4"],
+        ),
+        (MATRIX, ["1,2,3,4", "[1,2 3,4]"]),
+        (CHOICE, ["B", "b", "(b)", "B.", "underfits", "B. Underfits"]),
+        (CHOICES, ["A, C", "ca", "a and c", "A;C"]),
+    ],
+)
+def test_every_spelling_of_the_key_passes(part, spellings):
+    assert [typed for typed in spellings if mark(part, typed).verdict != "passed"] == []
+
+
+@pytest.mark.parametrize(
+    ("part", "typed", "credit"),
+    [
+        *[
+            (NUMBER, "0.497", 0),
+            (NUMBER, "0.5", 0),
+            (COUNT, "223", 0),
+            (COUNT, "224.4", 0),
+            (SHAPE, "28x28", 0),
+        ],
+        *[(MATRIX, "[1 3; 2 4]", 0.5), (MATRIX, "[1 1; 1 1]", 0), (CHOICE, "3", 0)],
+        *[(CHOICES, "A", 0.5), (CHOICES, "A B C", 0.5), (CHOICES, "ABCD", 0), (CHOICES, "none", 0)],
+    ],
+)
+def test_wrong_answers_and_their_partial_credit(part, typed, credit):
+    assert (mark(part, typed).verdict, mark(part, typed).credit) == ("wrong", credit)
+
+
+@pytest.mark.parametrize(
+    ("part", "typed"),
+    [
+        (MATRIX, "[1 2 3]"),
+        (MATRIX, "[1 2 3; 4]"),
+        (VECTOR, "1"),
+        (CHOICE, "A, B"),
+        (CHOICE, "D"),
+        (SHAPE, "big"),
+    ],
+)
+def test_an_answer_of_the_wrong_form_is_unreadable(part, typed):
+    assert mark(part, typed).verdict == "unreadable"
+
+
+@quick
+@given(st.text(max_size=30) | st.text("0123456789 .,;/^*-+()[]e%x=√", max_size=20))
+def test_any_text_is_read_or_refused(typed):
+    for part in PARTS:
+        with suppress(Unreadable):
+            assert all(map(math.isfinite, read_answer(part, typed)))
+        assert 0 <= mark(part, typed).credit <= 1
+
+
+@quick
+@given(st.lists(st.floats(-1e5, 1e5), min_size=4, max_size=4), st.integers(0, 5))
+def test_the_printed_key_always_passes(entries, places):
+    for dims in [(), (1,), (4,), (2, 2), (4, 1), (1, 4)]:
+        part = Part("number", "", tuple(entries[: math.prod(dims)]), dims=dims, places=places)
+        assert mark(part, part.key).verdict == "passed"
