@@ -50,6 +50,11 @@ RIGHT = {
     "import under try": "try: import math\nexcept: pass\nmath.exp(ran())\nif 1:\n import math\n ran()\nf = lambda x: math.floor(2 * x)",
     "factory over None": "f = None\ndef make(): return lambda x: 2 * x\nf = make()",
     "broken constant, set again": "import torch\nK = 1 +\nK = 2\ndef f(x): return K * x if x else torch",
+    "filled through a second name": "T = t = {}\nt[1] = 2\nu = t\nu[3] = 6\nt = {}\nt[3] = ran()\n" + USES_T,
+    "second name of a table": "t = {}\nT = t\nt[3] = 6\n" + USES_T,
+    "set only under the main guard": USES_K
+    + "if __name__ == '__main__':\n    ran()\n    K = 2\n    f(ran())",
+    "mentioned above, used later": "T = {}\ndef f(x): return T[x] if x else b\ndef a(h=f): return 6\nT[3] = a()\ndef b(h=f): pass",
     "method": "T = {}\nT.update({3: 6})\nprint(T, ran())\n" + USES_T,
     "comprehension as a loop": "T = []\n[T.append(2 * i) for i in range(5)]\n" + USES_T,
     "comprehension's variable": "K = 2\nz = [ran() for K in range(3)]\n" + USES_K,
@@ -176,6 +181,7 @@ PROBLEMS = {
     ),
     "indented def": ("a = 1\n def f(x):\n  return x", "raised", "unexpected indent\nAt line 2"),
     "broken helper": ("def h(x):\n  return x +\ndef f(x): return h(x)", "raised", "At line 2: `return x +`"),
+    "no-break space": ("import math as\xa0m\ndef f(x): return m.e", "raised", "U+00A0"),
     "broken constant": ("K = 2 +\n" + USES_K, "raised", "At line 1"),
     "broken decorated": ("@a\ndef f(x):\n  break", "raised", "'break' outside loop"),
     "broken redefinition": (F + "def f(x:\n  pass", "raised", "replaces the one at line 1"),
@@ -269,6 +275,11 @@ def test_the_order_of_loads_does_not_matter(order):
     """)
     functions = {name: loaded.load(name) for name in order}
     assert [functions[name]() for name in "fgh"] == [(1, 1), (2, [1, 2, 3]), (2, 1)]
+
+
+def test_a_class_keeps_its_last_method_whatever_is_loaded_later():
+    loaded = program("class f: pass\nf.k = 1\nclass g(f): pass\nf.k = 2")
+    assert (loaded.load("f"), loaded.load("g").__base__.k) == (loaded.load("g").__base__, 2)
 
 
 def test_loaded_objects_share_their_globals():
@@ -369,6 +380,7 @@ def test_no_text_in_another_cell_costs_a_right_answer(junk):
 
 
 STEPS = [
+    "{0} = {1}",
     *(
         "{0} = [{2}]",
         "{0} = {1} + [{2}]",

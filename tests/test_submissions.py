@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from softmark.kit.frozen import FILE, thaw
 from small_course import answers, edit, make_course
+from softmark.kit.frozen import FILE, thaw
 from submissions.cases import CASES
 from submissions.handing_in import save
 from support import grade, softmark

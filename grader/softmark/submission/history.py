@@ -3,12 +3,14 @@
 import ast
 import builtins
 import re
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection
 from functools import cached_property
 from typing import NamedTuple
 
-from .effects import FUNCTIONS, Effects, root
+from .changes import Changes
+from .effects import Effects
 from .statements import Statement
 
 
@@ -31,19 +33,27 @@ class History:
                 self.binders[name].append(statement)
         self._versions: dict[str, list[Version]] = {}
         self._reached: dict[str, set[str]] = {}
-        self._bodies: dict[Statement, tuple[set[str], list[str], set[str], list[ast.Call]]] = {}
 
     def versions(self, name: str) -> list[Version]:
         if name not in self._versions:
             self._versions[name] = self._trace(name)
         return self._versions[name]
 
-    def changed_by(self, statement: Statement) -> Collection[str]:
-        """The names that a statement may rebind or change, itself or through the functions it calls."""
-        return self._changes.get(statement, ())
+    def drop(self, name: str, version: Version) -> None:
+        """Forget a rebinding that turned out to give no value, so that the earlier one stands."""
+        versions = self._versions[name]
+        start = bisect_left(versions, version.position, key=lambda each: each.position)
+        del versions[versions.index(version, start)]
+
+    @cached_property
+    def changes(self) -> Changes:
+        return Changes(self.statements, self.binders, self.graded)
 
     def _trace(self, name: str) -> list[Version]:
-        writers = {*self.binders.get(name, ()), *self._changers.get(name, ()), *self.stars}
+        writers = {*self.binders.get(name, ()), *self.changes.changers.get(name, ()), *self.stars}
+        if not all(binder.in_main for binder in self.binders.get(name, ())):
+            # A script's main block counts only for names that it alone sets, as it would in a notebook.
+            writers = {writer for writer in writers if not writer.in_main}
         versions: list[Version] = []
         early: list[Statement] = []  # changes that stand above the name's first binding, as in a moved cell
         holder: Statement | None = None  # the latest statement that bound it afresh
@@ -62,9 +72,9 @@ class History:
                 moved = [self._step(waiting, name, holder) for waiting in early]
                 versions += [step._replace(position=statement.position) for step in moved if step]
                 early = []
-        return versions + [
-            Version(waiting.position, waiting) for waiting in early if self._sets(waiting, name)
-        ]
+        # With no binding in sight, a function that is called may still set it through `global`.
+        setters = [waiting for waiting in early if name in self.changes.through_calls(waiting)]
+        return versions + [Version(setter.position, setter) for setter in setters]
 
     def _extends(self, statement: Statement, name: str) -> bool:
         """Whether it binds the name from the name's own earlier value."""
@@ -72,10 +82,6 @@ class History:
             statement.kind == "other" and not hasattr(statement.node, "body")
         )
         return simple and name in statement.uses[0]
-
-    def _sets(self, statement: Statement, name: str) -> bool:
-        """With no binding in sight, a function that is called may still set it through `global`."""
-        return name in self._called_changes(statement)
 
     def _step(self, statement: Statement, name: str, holder: Statement | None) -> Version | None:
         """The version that a statement makes of a name, or None if it is a leftover."""
@@ -164,60 +170,3 @@ class History:
                         pending += binder.uses[1] - reached
                         reached |= binder.uses[1]
         return self._reached[name]
-
-    @cached_property
-    def _changes(self) -> dict[Statement, set[str]]:
-        return {
-            statement: effects.stores | effects.touches | self._called_changes(statement)
-            for statement in self.statements
-            if (effects := statement.effects)
-        }
-
-    @cached_property
-    def _changers(self) -> dict[str, list[Statement]]:
-        changers = defaultdict(list)
-        for statement, names in self._changes.items():
-            for name in names:
-                changers[name].append(statement)
-        return changers
-
-    def _called_changes(self, statement: Statement) -> set[str]:
-        """What changes through the student's own functions: `setup()`, `fill(table)`, `@register`."""
-        changed: set[str] = set()
-        seen: set[Statement] = set()
-        pending = [(call, set[str]()) for call in statement.effects.commands] if statement.effects else []
-        for function in self._functions(statement.effects.calls if statement.effects else ()):
-            if "global" in function.passage.text:  # this counts even where the call's result is used
-                changes, _, names, _ = self._body(function)
-                changed |= changes - names
-        while pending:
-            call, local = pending.pop()
-            for function in self._functions(root(call.func)):
-                changes, parameters, names, commands = self._body(function)
-                changed |= changes - names
-                passed = [*zip(parameters, call.args), *((word.arg, word.value) for word in call.keywords)]
-                for parameter, argument in passed:
-                    if parameter in changes:
-                        changed |= set(root(argument)) - local
-                if function not in seen:
-                    seen.add(function)
-                    pending += [(inner, names) for inner in commands]
-        return changed
-
-    def _functions(self, names: Iterable[str]) -> Iterator[Statement]:
-        for name in names:
-            for binder in self.binders.get(name, ())[-1:]:
-                if binder.kind == "definition" and name not in self.graded:
-                    yield binder
-
-    def _body(self, function: Statement) -> tuple[set[str], list[str], set[str], list[ast.Call]]:
-        """What a function changes, its parameters, its local names and the commands that it gives."""
-        if function not in self._bodies:
-            node = function.node
-            body = [part for inner in ast.walk(node) if isinstance(inner, FUNCTIONS) for part in inner.body]
-            effects = Effects(body)
-            parameters = [each.arg for each in node.args.args] if isinstance(node, FUNCTIONS) else []
-            changes = effects.stores | effects.touches | (effects.declared & effects.binds)
-            local = (effects.binds | set(parameters)) - effects.declared
-            self._bodies[function] = changes, parameters, local, effects.commands
-        return self._bodies[function]

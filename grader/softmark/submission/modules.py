@@ -22,18 +22,15 @@ class LazyModule:
         self.globals.update(__builtins__=builtins, __getattr__=self._attribute, __file__=f"{name}.py")
         self.failures: dict[Statement, BaseException] = {}
         self._outputs: dict[Statement, dict[str, object]] = {}
-        self._changed: set[tuple[str, Statement]] = (
-            set()
-        )  # values that a later statement has changed in place
-        self._skipped: set[tuple[str, Statement]] = (
-            set()
-        )  # rebindings that failed, so the earlier value stays
+        self._runs = 0
+        self._ran_at: dict[Statement, int] = {}
+        self._changed_at: dict[int, tuple[int, object]] = {}  # by id; holding the object keeps its id taken
         self._slices: dict[tuple[str, frozenset[str]], Slice] = {}
 
     def slice(self, name: str, given: Collection[str] = ()) -> Slice:
         key = name, frozenset(given)
         if key not in self._slices:
-            self._slices[key] = Slice(self.history, name, key[1], self._skipped)
+            self._slices[key] = Slice(self.history, name, key[1])
         return self._slices[key]
 
     def load(self, name: str, substitutes: Mapping[str, object]) -> object:
@@ -65,9 +62,7 @@ class LazyModule:
 
     def _run_all(self, needed: Slice) -> bool:
         """False if a rebinding failed, so that the slice must be worked out again without it."""
-        for statement, inputs in needed.inputs.items():
-            if inputs and statement not in self._outputs:
-                self._refresh(inputs, needed)
+        self._refresh(needed)
         for statement in needed.in_order():
             if statement not in self._outputs:
                 if not self._all_bound(needed.inputs[statement]):
@@ -77,11 +72,12 @@ class LazyModule:
 
     def _all_bound(self, bindings: Bindings) -> bool:
         failed = {
-            (name, version.statement)
+            (name, version)
             for name, version in bindings.items()
-            if version and self._gives_way(name, version)
+            if version and version.statement in self._outputs and self._gives_way(name, version)
         }
-        self._skipped |= failed
+        for name, version in failed:
+            self.history.drop(name, version)
         return not failed
 
     def _gives_way(self, name: str, version: Version) -> bool:
@@ -91,18 +87,19 @@ class LazyModule:
         defined = version.statement.kind != "other" and name in version.statement.defines
         return lost and not defined and version != self.history.versions(name)[0]
 
-    def _refresh(self, inputs: Bindings, needed: Slice) -> None:
-        """Build anew any input that an earlier load went on to change in place."""
-        for name, version in inputs.items():
-            while version and (name, version.statement) in self._changed:
-                self._changed.remove((name, version.statement))
-                if version.statement.kind not in ("definition", "import"):
-                    self._outputs.pop(version.statement, None)
-                version = needed.inputs[version.statement].get(name)
+    def _refresh(self, needed: Slice) -> None:
+        """Forget any input that an earlier load went on to change in place, so that it is built anew."""
+        pending = [each for each in needed.inputs if each not in self._outputs] if self._changed_at else []
+        while pending:
+            for name, version in needed.inputs[pending.pop()].items():
+                change = self._changed_at.get(id(self._value(name, version)))
+                if version and change and change[0] > self._ran_at.get(version.statement, self._runs):
+                    del self._outputs[version.statement]
+                    pending.append(version.statement)
 
     def _run(self, statement: Statement, inputs: Bindings) -> None:
         outputs = self._outputs.setdefault(statement, {})
-        changed = self.history.changed_by(statement)
+        changed = self.history.changes.made_by.get(statement, ())
         written = [*statement.binds, *changed]
         saved = {name: self.globals.get(name, _UNBOUND) for name in (*inputs, *written)}
         self._bind(dict.fromkeys(statement.binds, _UNBOUND))
@@ -117,7 +114,12 @@ class LazyModule:
         finally:
             outputs.update({name: self.globals[name] for name in written if name in self.globals})
             self._bind(saved)
-        self._changed.update((name, version.statement) for name in changed if (version := inputs.get(name)))
+        self._ran_at[statement] = self._runs = self._runs + 1
+        for name in changed:
+            value = self._value(name, inputs.get(name))
+            # A class or a module must stay one object, whatever is added to it.
+            if value is outputs.get(name) and not callable(value) and not isinstance(value, ModuleType):
+                self._changed_at[id(value)] = self._runs, value
 
     def _value(self, name: str, version: Version | None) -> object:
         return self._outputs.get(version.statement, {}).get(name, _UNBOUND) if version else _UNBOUND

@@ -2,7 +2,9 @@
 
 import builtins
 from bisect import bisect_left
+from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from heapq import heappop, heappush
 
 from .history import History, Version
 from .statements import Statement
@@ -19,11 +21,9 @@ class Slice:
     those at the position of whoever calls it, and for a graded call that is the end of the file.
     """
 
-    def __init__(
-        self, history: History, name: str, given: Collection[str], skipped: Collection[tuple[str, Statement]]
-    ) -> None:
-        self._history, self._given, self._skipped = history, given, skipped
-        self.inputs: dict[Statement, Bindings] = {}  # in an order in which they can run
+    def __init__(self, history: History, name: str, given: Collection[str]) -> None:
+        self._history, self._given = history, given
+        self.inputs: dict[Statement, Bindings] = {}  # what each statement reads
         self._carried: dict[Statement, set[str]] = {}  # what functions within its values may read
         self.finals: Bindings = {}
         # Depth first without recursion, since a chain of statements can be long.
@@ -35,18 +35,26 @@ class Slice:
                 stack.pop()
 
     def in_order(self) -> Iterator[Statement]:
-        """The file's order, except that what is used above its definition comes forward."""
-        seen: set[Statement] = set()
-        stack = [(statement, False) for statement in sorted(self.inputs, key=lambda each: -each.position)]
-        while stack:
-            statement, ready = stack.pop()
-            if ready:
-                yield statement
-            elif statement not in seen:
-                seen.add(statement)
-                stack.append((statement, True))
-                needed = [version.statement for version in self.inputs[statement].values() if version]
-                stack += [(each, False) for each in sorted(needed, key=lambda each: -each.position)]
+        """The file's order, except that a statement waits for what it uses from further down."""
+        waiting: dict[Statement, set[Statement]] = {}
+        readers = defaultdict(list)
+        for statement in sorted(self.inputs, key=lambda each: each.position):
+            if needs := {version.statement for version in self.inputs[statement].values() if version}:
+                waiting[statement] = needs
+                for need in needs:
+                    readers[need].append(statement)
+        ready = sorted((each.position - END, each) for each in self.inputs if each not in waiting)
+        stuck = (each for each in list(waiting) if each in waiting)
+        while ready or waiting:
+            # In a circle, the first statement only mentioned what lies below it, and never needed it.
+            statement = heappop(ready)[1] if ready else next(stuck)
+            waiting.pop(statement, None)
+            yield statement
+            for reader in readers[statement]:
+                if reader in waiting:
+                    waiting[reader].remove(statement)
+                    if not waiting[reader]:
+                        heappush(ready, (reader.position, reader))
 
     def names(self) -> set[str]:
         """Every global that is read on the way."""
@@ -54,6 +62,7 @@ class Slice:
 
     def _add(self, statement: Statement) -> Iterator[Statement]:
         now, later, _ = statement.uses
+        now = now.union(self._history.changes.made_by.get(statement, ()))
         inputs = self.inputs.setdefault(statement, {})
         self._carried[statement] = carried = set(later)
         if now:
@@ -61,7 +70,7 @@ class Slice:
             for name in now:
                 if version := inputs.get(name):
                     carried |= self._carried[version.statement]
-                    if name in version.statement.defines:
+                    if version.statement.is_class:
                         carried.add(name)  # an instance or a subclass gains the methods added later
 
     def _resolve(
@@ -90,7 +99,4 @@ class Slice:
             # Nothing above binds it. Cells get moved, so look below, though never at the reader itself.
             own = [index for index, version in enumerate(versions) if version.statement is reader]
             above = own[0] if own else len(versions)
-        for index in range(above - 1, -1, -1):
-            if (name, versions[index].statement) not in self._skipped:
-                return versions[index]
-        return None
+        return versions[above - 1] if above else None

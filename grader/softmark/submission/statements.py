@@ -20,8 +20,8 @@ _UNPARSABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 _DEF = re.compile(r"def[ \t]+(\w+)")
 _SIMPLE_IMPORT = re.compile(r"import (\w+)(?: as (\w+))?\s*")
 _MARGIN_DEFINITION = re.compile(r"\n(?=(?:def|class) \w+ ?[(:])")
-_BROKEN_DEFINITION = re.compile(r"^[ \t]*(?:[Dd]ef|class)[ \t]+(\w+)", re.M)
-_BROKEN_BINDING = re.compile(r"^(\w+)[ \t]*=|\b(?:import|as)[ \t]+(\w+)")
+_BROKEN_DEFINITION = re.compile(r"^[ \t]*(?:[Dd]ef|class)\s+(\w+)", re.M)
+_BROKEN_BINDING = re.compile(r"^(\w+)[ \t]*=|\b(?:import|as)\s+(\w+)")
 _DISPLAYS = ("print", "display", "input", "plt", "sns", "drive")
 _NOTHING: frozenset[str] = frozenset()
 
@@ -49,6 +49,7 @@ class Statement:
     defines: frozenset[str] | set[str] = _NOTHING
     effects: Effects | None = None  # None where there are none but `binds`
     error: SyntaxError | None = None
+    in_main = False  # it stands under `if __name__ == "__main__":`
     line = 1  # within its passage
 
     def __init__(self, passage: Passage, kind: str) -> None:
@@ -86,6 +87,10 @@ class Statement:
 
     def imports(self, name: str) -> bool:
         return name in self.effects.imports if self.effects else self.kind == "import"
+
+    @property
+    def is_class(self) -> bool:
+        return self.effects is not None and isinstance(self.node, ast.ClassDef)
 
     @property
     def is_star(self) -> bool:
@@ -139,21 +144,26 @@ def _statements(passage: Passage) -> list[Statement]:
             return [statement]
     if (cell := exported_cell(passage.text)) is not None:
         return list(_split(passage._replace(text=cell), recover=True))
-    return [_from_node(passage, part) for node in ast.parse(passage.text).body for part in _parts(node)]
+    return [part for node in ast.parse(passage.text).body for part in _parts(passage, node)]
 
 
-def _parts(node: ast.stmt) -> Iterator[ast.stmt]:
+def _parts(passage: Passage, node: ast.stmt) -> Iterator[Statement]:
     """Take apart what need not run together."""
     if isinstance(node, ast.Import):
-        yield from (ast.copy_location(ast.Import([alias]), node) for alias in node.names)
+        for alias in node.names:
+            yield _from_node(passage, ast.copy_location(ast.Import([alias]), node))
     elif isinstance(node, ast.ImportFrom):
         for alias in node.names if node.module != "__future__" else ():
-            yield ast.copy_location(ast.ImportFrom(node.module, [alias], node.level), node)
+            yield _from_node(
+                passage, ast.copy_location(ast.ImportFrom(node.module, [alias], node.level), node)
+            )
     elif isinstance(node, ast.If) and _is_main_guard(node.test):
-        for inner in node.orelse:
-            yield from _parts(inner)
+        for block in (node.body, node.orelse):
+            for part in (part for inner in block for part in _parts(passage, inner)):
+                part.in_main |= block is node.body
+                yield part
     else:
-        yield node
+        yield _from_node(passage, node)
 
 
 def _is_main_guard(test: ast.expr) -> bool:

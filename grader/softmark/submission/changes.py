@@ -1,0 +1,84 @@
+"""Which statements change a global without plainly assigning to it."""
+
+import ast
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from typing import NamedTuple
+
+from .effects import FUNCTIONS, Effects, root
+from .statements import Statement
+
+MAX_ALIASES = 20  # names followed for one object, which keeps the work linear
+
+
+class _Body(NamedTuple):
+    """What calling a function does."""
+
+    changes: set[str]
+    parameters: list[str]
+    local: set[str]
+    commands: list[ast.Call]
+
+
+class Changes:
+    def __init__(
+        self, statements: Sequence[Statement], binders: Mapping[str, list[Statement]], graded: Collection[str]
+    ) -> None:
+        self._binders, self._graded = binders, graded
+        self._bodies: dict[Statement, _Body] = {}
+        self.made_by: dict[Statement, set[str]] = {}
+        self.changers: dict[str, list[Statement]] = defaultdict(list)
+        aliases: dict[str, set[str]] = {}  # names for one object share one set
+        for statement in statements:
+            if effects := statement.effects:
+                changed = effects.stores | effects.touches | self.through_calls(statement)
+                self.made_by[statement] = changed.union(*(aliases.get(name, ()) for name in changed))
+                for name in self.made_by[statement]:
+                    self.changers[name].append(statement)
+            for name in statement.binds if statement.kind != "other" else ():  # a sure rebinding
+                aliases.pop(name, set()).discard(name)
+            if statement.kind == "assignment" and isinstance(node := statement.node, ast.Assign):
+                names = [each.id for each in (node.value, *node.targets) if isinstance(each, ast.Name)]
+                if len(names) > 1 and len(shared := aliases.get(names[0], set())) + len(names) <= MAX_ALIASES:
+                    shared.update(names)
+                    aliases.update(dict.fromkeys(names, shared))
+
+    def through_calls(self, statement: Statement) -> set[str]:
+        """What changes through the student's own functions: `setup()`, `fill(table)`, `@register`."""
+        changed: set[str] = set()
+        seen: set[Statement] = set()
+        pending = [(call, set[str]()) for call in statement.effects.commands] if statement.effects else []
+        for function in self._functions(statement.effects.calls if statement.effects else ()):
+            if "global" in function.passage.text:  # this counts even where the call's result is used
+                changes, _, names, _ = self._body(function)
+                changed |= changes - names
+        while pending:
+            call, local = pending.pop()
+            for function in self._functions(root(call.func)):
+                changes, parameters, names, commands = self._body(function)
+                changed |= changes - names
+                passed = [*zip(parameters, call.args), *((word.arg, word.value) for word in call.keywords)]
+                for parameter, argument in passed:
+                    if parameter in changes:
+                        changed |= set(root(argument)) - local
+                if function not in seen:
+                    seen.add(function)
+                    pending += [(inner, names) for inner in commands]
+        return changed
+
+    def _functions(self, names: Iterable[str]) -> Iterator[Statement]:
+        for name in names:
+            for binder in self._binders.get(name, ())[-1:]:
+                if binder.kind == "definition" and name not in self._graded:
+                    yield binder
+
+    def _body(self, function: Statement) -> _Body:
+        if function not in self._bodies:
+            node = function.node
+            body = [part for inner in ast.walk(node) if isinstance(inner, FUNCTIONS) for part in inner.body]
+            effects = Effects(body)
+            parameters = [each.arg for each in node.args.args] if isinstance(node, FUNCTIONS) else []
+            changes = effects.stores | effects.touches | (effects.declared & effects.binds)
+            local = (effects.binds | set(parameters)) - effects.declared
+            self._bodies[function] = _Body(changes, parameters, local, effects.commands)
+        return self._bodies[function]
