@@ -50,6 +50,7 @@ def test_sound_questions_pass(desk):
         ("q.ask_choice('x', ['y', 'n'], 'y' if n % 5 else 'n', work='w')", "where 60% is the most"),
         ("q.ask_count('x', n, work='w', mistakes={'rare: h': n + (n % 50 == 0)})", "'rare' differs from the"),
         ("q.require(n < 150); q.ask('x', n, work='w')", "distinct variants and needs 200"),
+        ("q.ask_choice('x', 'ABC', 'ABC'[n % 3], work='w')", "is another option's letter"),
         ("q.ask_count('x', n + 0.5, work='w')", "is not whole"),
         ("q.ask_choice('x', 'ab', 'c', work='w')", "must be among the options"),
     ],

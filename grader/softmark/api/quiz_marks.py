@@ -57,7 +57,7 @@ def mark_quiz(
         no_column.update(() if sheet.source else key.keys() - sheet.answers.keys())
         notes += _remarks(marked.report, sheet, key)
     if not reports:
-        raise SoftmarkError(" ".join([f"{answers}: nothing in it could be marked.", *notes[:5]]))
+        raise SoftmarkError(" ".join([f"{answers}: it holds no answers that could be marked.", *notes[:5]]))
 
     marked_ids = {report.student for report in reports}
     absent = [p.id for p in people if p.id not in marked_ids and store.has(Seat(p.id, attempt=attempt))]

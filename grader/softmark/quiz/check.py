@@ -16,7 +16,7 @@ from .papers import Seat, make_paper, mark_paper
 from .questions import Question
 from .quizfile import load_quiz
 from .reading import read_answer
-from .variant import Figure, Part, Value, Variant, letter
+from .variant import LETTERS, Figure, Part, Value, Variant, letter
 
 FULL_SAMPLE = 1000  # the seeds over which variety and balance are defined
 VARIANTS, CONCEPTUAL_VARIANTS = 200, 12
@@ -89,6 +89,9 @@ def _faults(question: Question, variant: Variant, first: Variant) -> Iterator[st
             yield f"({letter(index)}) has no worked solution; give it work=..."
         if part.kind == "number" and 1e-9 < max(map(abs, part.answer)) <= part.tolerance:
             yield f"the answer to ({letter(index)}) rounds to 0; ask for more places, or q.require more"
+        labels = list(LETTERS[: len(part.options)])
+        if any(option != own and option in labels for own, option in zip(labels, part.options)):
+            yield f"an option of ({letter(index)}) is another option's letter; rename it, or don't shuffle"
         for mistake in part.mistakes:
             if _shows(part, mistake.value):
                 typed = [*[""] * index, part.written(mistake.value, part.places if part.tolerance else 6)]

@@ -1,5 +1,6 @@
 """Mark the typed answers to one variant."""
 
+import re
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
@@ -35,7 +36,7 @@ def mark_variant(
         try:
             value = read_answer(part, text, decimal_comma)
         except Unreadable as why:
-            marks.append(Mark(Verdict.UNREADABLE, 0, f"{_quoted(text)} could not be read: {why}."))
+            marks.append(_unreadable(text, str(why)))
             continue
         reading = f"Read {_quoted(text)} as `{echo(part, value)}`."
         right = part.accepts(value)
@@ -47,6 +48,10 @@ def mark_variant(
             mark = Mark(Verdict.PASSED, 1, reading)
         elif follows and (not slips or _shows_work(part, value, slips.values())):
             mark = Mark(Verdict.PASSED, 1, f"{reading} It follows from your earlier answer, so it counts.")
+        elif part.kind == "number" and not part.dims and re.fullmatch(r"\([\d.,]+\)", text):
+            doubt = "a spreadsheet writes a negative number in parentheses, so its sign is in doubt"
+            marks.append(_unreadable(text, doubt))
+            continue
         else:
             mistake = part.mistake_behind(value) or (followed.mistake_behind(value) if followed else None)
             mark = Mark(Verdict.WRONG, _partial_credit(part, value), reading, mistake)
@@ -132,6 +137,10 @@ def _partial_credit(part: Part, value: Value) -> float:
     entries = zip(value, zip(*part.accepted))
     right = [any(part.matches((x,), (key,)) for key in keys) for x, keys in entries if x or keys[0]]
     return sum(right) / len(right)
+
+
+def _unreadable(typed: str, why: str) -> Mark:
+    return Mark(Verdict.UNREADABLE, 0, f"{_quoted(typed)} could not be read: {why}.")
 
 
 def _quoted(typed: str) -> str:

@@ -27,7 +27,7 @@ class Entry(Settings, frozen=True):
 
 
 class QuizSettings(Scheduled, frozen=True):
-    title: str
+    title: Annotated[str, Meta(min_length=1)]
     questions: tuple[str | Entry, ...]
     instructions: str = ""  # Markdown, at the top of each paper
     points: Positive = 1.0

@@ -65,6 +65,7 @@ def _read_number(text: str, whole: bool, decimal_comma: bool) -> float:
     text = text.strip()
     if _DATE.fullmatch(text):
         raise Unreadable("it looks like a date, which is what a spreadsheet makes of a fraction such as 1/2")
+    text = re.sub(r"^([\d.,]+)-$", r"-\1", text)  # a ledger's minus sign
     if mixed := re.fullmatch(r"(-?)(\d+) +(\d{1,2}/\d+)", text):
         text = f"{mixed[1]}({mixed[2]}+{mixed[3]})"
     text = re.sub(rf"(?<![\d.,]){_GROUPED % '[ _]'}(?!\d)", lambda n: re.sub("[ _]", "", n[0]), text)

@@ -50,7 +50,7 @@ class Part(Struct, frozen=True, omit_defaults=True):
         return (self.answer,) if self.also is None else (self.answer, self.also)
 
     def matches(self, value: Value, target: Value, tolerances: int = 1) -> bool:
-        reach = self.tolerance * tolerances * (1 + 1e-6)
+        reach = self.tolerance * tolerances + 1e-9  # for the last bits of binary arithmetic
         if len(value) == len(target) == 1:
             return abs(value[0] - target[0]) <= reach
         return len(value) == len(target) and all(abs(a - b) <= reach for a, b in zip(value, target))
