@@ -48,6 +48,10 @@ def release(course: Course, assignment: str, out: str | PathLike[str], *, soluti
     """Write the student kit to a folder, or to a zip if `out` ends in .zip."""
     from ..kit.release import kit_files, solution_files
 
+    if solutions:
+        from .term_deadlines import check_solution_may_go
+
+        check_solution_may_go(course, course.assignment(assignment))
     files = (solution_files if solutions else kit_files)(course.assignment(assignment))
     out = Path(out)
     if out.suffix.lower() == ".zip":

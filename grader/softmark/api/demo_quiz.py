@@ -30,7 +30,7 @@ def sit_sample_quiz(course: Course, out: Path) -> list[Report]:
     columns = list(dict.fromkeys(column for sheet in sheets.values() for column in sheet))
     rows = ([student, *map(sheet.get, columns)] for student, sheet in sheets.items())
     write_csv(papers / "answers.csv", ["student", *columns], rows)
-    return mark_quiz(course, QUIZ, papers / "answers.csv", out).reports
+    return mark_quiz(course, QUIZ, papers / "answers.csv", out, record=False).reports
 
 
 def _answers(paper: Paper, bank: Mapping[str, Question], habits: Mapping[str, str]) -> Iterator[str]:

@@ -1,15 +1,29 @@
 """Grade submitted code."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import partial
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..course import Course
-from ..grading.batch import grade_all
-from ..grading.tasks import prepare_key
+from ..course.dates import to_moment
+from ..course.secret import fingerprint
+from ..errors import SoftmarkError
+from ..formats.intake import Entry, Intake, collect
+from ..formats.roster import Student
+from ..gradebook.location import has_gradebook
+from ..gradebook.records import Arrival, KeyVersion
+from ..grading.batch import Graded, grade_all
+from ..grading.tasks import Key, prepare_key
 from ..results import Report
-from ..submission.files import find_entries
+from ..submission.files import Submission
+
+if TYPE_CHECKING:
+    from ..gradebook.book import Gradebook
+    from .term_recording import Recorded
 
 Place = str | PathLike[str]
 Progress = Callable[[int, int], None]  # how many are done, of how many
@@ -17,8 +31,27 @@ Progress = Callable[[int, int], None]  # how many are done, of how many
 
 @dataclass(frozen=True)
 class Batch:
-    reports: Sequence[Report]  # by student
+    reports: Sequence[Report]  # by student; what the code earned, before any late penalty or override
     notes: Sequence[str] = ()  # for staff
+    recorded: str = ""  # what went into the gradebook, in a sentence
+
+
+@dataclass(frozen=True)
+class CodeGrader:
+    key: Key
+    sandbox: bool = True
+    jobs: int | None = None
+    progress: Progress | None = None
+
+    @property
+    def version(self) -> KeyVersion:
+        return KeyVersion(self.key.assignment.version, fingerprint(self.key.stream))
+
+    def __call__(self, submissions: Iterable[Submission], count: int) -> Iterator[Graded]:
+        for done, graded in enumerate(grade_all(self.key, submissions, count, self.sandbox, self.jobs), 1):
+            yield graded
+            if self.progress:
+                self.progress(done, count)
 
 
 def grade(
@@ -30,22 +63,95 @@ def grade(
     jobs: int | None = None,
     sandbox: bool = True,
     record: bool = True,
+    pattern: str | None = None,
+    groups: bool = False,
+    submitted: str | datetime | None = None,
     progress: Progress | None = None,
 ) -> Batch:
-    """Grade files, folders and zips on all cores. `out` gets the pages and scores.csv."""
+    """Grade LMS downloads, files, folders and zips on all cores. `out` gets the pages and scores.csv.
+
+    pattern: how the download names each student's work, as in `hw2_{student}_{time}`.
+    groups: one member's work counts for the whole of their group on the roster.
+    submitted: when the work was handed in, where the download does not say.
+    """
     places = [Path(path) for path in ([paths] if isinstance(paths, (str, PathLike)) else paths)]
-    key = prepare_key(course.assignment(assignment), course.secret)
-    entries = find_entries(places, assignment)
+    chosen = course.assignment(assignment)
+    stated = None if submitted is None else to_moment(submitted, course.zone)
+    grader = CodeGrader(prepare_key(chosen, course.secret), sandbox, jobs, progress)
+    find = partial(collect, places, chosen, pattern=pattern, zone=course.zone, groups=groups)
     if out is not None:
         Path(out).mkdir(parents=True, exist_ok=True)  # fail now, not after the grading
-    reports = []
-    for _, report in grade_all(key, (entry.read() for entry in entries), len(entries), sandbox, jobs):
-        reports.append(report)
-        if progress:
-            progress(len(reports), len(entries))
-    batch = Batch(sorted(reports, key=lambda report: report.student))
+
+    if record:
+        with _open_gradebook(course) as book:
+            intake = find(_roster(book, groups))
+            stored = _record(book, grader, intake, stated)
+        reports, notes, summary = stored.reports, stored.notes, stored.summary
+        unrecorded = _strangers(intake)
+    else:
+        intake = find(())
+        if groups or (has_gradebook(course) and any(map(_is_from_lms, intake.entries))):
+            with _open_gradebook(course) as book:
+                intake = find(_roster(book, groups))
+        reports, summary, unrecorded = [], "", [*intake.entries, *_strangers(intake)]
+        notes = [f"No work from: {', '.join(one.id for one in intake.missing)}."] * bool(intake.missing)
+    reports += [report for _, report in grader((entry.read() for entry in unrecorded), len(unrecorded))]
+    notes += [f"{one}{' That work is graded, but not recorded.' * record}" for one in intake.unmatched]
+    batch = Batch(sorted(reports, key=lambda report: report.student), notes + intake.notes, summary)
     if out is not None:
         from ..reports.folder import write_reports
 
-        write_reports(Path(out), key.assignment.settings.title, batch.reports, batch.notes)
+        write_reports(Path(out), chosen.settings.title, batch.reports, batch.notes)
     return batch
+
+
+def _open_gradebook(course: Course) -> "Gradebook":
+    from ..gradebook.book import Gradebook  # SQLAlchemy is slow to import
+
+    return Gradebook(course)
+
+
+def _roster(book: "Gradebook", groups: bool) -> list[Student]:
+    roster = book.roster.enrolled()
+    if groups and not any(student.group for student in roster):
+        raise SoftmarkError("--groups needs a roster with a `group` column. Load one with `softmark roster`.")
+    return roster
+
+
+def _is_from_lms(entry: Entry) -> bool:
+    """Then only the roster can say what the student is called. A plain file is called by its name."""
+    return bool(entry.submitted or entry.feedback_name or entry.who.email or entry.who.canvas_id)
+
+
+def _record(book: "Gradebook", grader: CodeGrader, intake: Intake, stated: datetime | None) -> "Recorded":
+    from ..gradebook.assessments import find_assessment
+    from .term_recording import record
+
+    entries = [*intake.earlier, *intake.entries]
+    # Where the LMS picks out the late work, a stated time is for that work alone.
+    flagged = any(entry.late for entry in entries)
+    arrivals = (
+        Arrival(
+            one.read(),
+            one.who,
+            one.late,
+            one.serial,
+            one.feedback_name,
+            stated if one.late or not flagged else None,
+        )
+        for one in entries
+    )
+    assessment = find_assessment(book.course, grader.key.assignment.name)
+    return record(book, assessment, arrivals, grader.version, grader, stated=stated)
+
+
+def _strangers(intake: Intake) -> list[Entry]:
+    """The work that is nobody's for sure, under names that no other report has."""
+    taken, entries = {entry.student for entry in intake.entries}, []
+    for one in intake.unmatched:
+        name, number = one.label, 1
+        while name in taken:
+            name = f"{one.label} ({(number := number + 1)})"
+        taken.add(name)
+        entries.append(replace(one.entry, who=Student(name)))
+    return entries

@@ -4,14 +4,17 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from datetime import datetime
 from os import PathLike
 from pathlib import Path
 
 from ..course import Course
 from ..course.code import blamed
+from ..course.dates import to_moment
 from ..errors import SoftmarkError, did_you_mean
 from ..formats.answers import Sheet, read_answers
 from ..formats.roster import Matcher, NoMatch, Student
+from ..formats.stored_answers import answers_submission
 from ..quiz import Question, load_questions, quiz_names
 from ..quiz.papers import Paper, Seat, mark_paper, rekeyed
 from ..quiz.store import PaperStore
@@ -23,6 +26,7 @@ class MarkedQuiz:
     title: str
     reports: list[Report]
     notes: list[str]  # for staff: whatever was not marked, or needs a look
+    recorded: str = ""  # what went into the gradebook, in a sentence
 
 
 def mark_quiz(
@@ -33,8 +37,11 @@ def mark_quiz(
     *,
     attempt: int = 1,
     rekey: Sequence[str] = (),
+    record: bool = True,
+    submitted: str | datetime | None = None,
 ) -> MarkedQuiz:
     """Mark a CSV or xlsx file, or a folder of answer files. `rekey` first corrects those questions' keys."""
+    stated = None if submitted is None else to_moment(submitted, course.zone)
     store, handed_in = _issued(course, name), read_answers(Path(answers))
     notes = [correct_key(course, name, question) for question in rekey] + handed_in.notes
     try:
@@ -44,7 +51,7 @@ def mark_quiz(
         notes.append(f"The questions could not be loaded: {error}")
 
     people = [Student(person.id, person.name, person.email, person.login) for person in store.people()]
-    title, reports = name, []
+    title, reports, answered = name, [], []
     edited, no_column = Counter[str](), set[str]()
     for student, sheets in _by_student(handed_in.sheets, Matcher(people), notes).items():
         if not (chosen := _choose(student, sheets, store, attempt, notes)):
@@ -53,6 +60,10 @@ def mark_quiz(
         marked = mark_paper(paper, sheet.answers, bank, student, handed_in.decimal_comma)
         title, key = paper.title, paper.key
         reports.append(marked.report)
+        if not sheet.is_blank:  # an empty row is an absence, and must not replace earlier answers
+            answered.append(
+                (answers_submission(student, paper, sheet.answers, handed_in.decimal_comma), marked.report)
+            )
         edited.update(marked.edited)
         no_column.update(() if sheet.source else key.keys() - sheet.answers.keys())
         notes += _remarks(marked.report, sheet, key)
@@ -70,11 +81,17 @@ def mark_quiz(
         f"issued, without follow-through. If the edit corrects the key, mark again with --rekey {question}."
         for question, count in edited.items()
     ]
+    summary = ""
+    if record and answered:
+        from .term_quizzes import record_quiz
+
+        stored = record_quiz(course, name, answered, people, stated)
+        notes, summary = notes + stored.notes, stored.summary
     if out is not None:
         from ..reports.folder import write_reports
 
         write_reports(Path(out), title, reports, notes)
-    return MarkedQuiz(title, reports, notes)
+    return MarkedQuiz(title, reports, notes, summary)
 
 
 def correct_key(course: Course, quiz: str, name: str) -> str:

@@ -2,7 +2,7 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -16,6 +16,13 @@ if TYPE_CHECKING:
 
 FORMATS = ["text", "json", "junit", "github", "gradescope", "classroom50"]
 
+jobs_option = click.option(
+    "--jobs", type=click.IntRange(1), metavar="N", help="Processes to use. Default: one per core."
+)
+sandbox_option = click.option(
+    "--no-sandbox", is_flag=True, help="Run the code unconfined. Only for code that you trust."
+)
+
 
 @main.command()
 @click.argument("assignment")
@@ -25,9 +32,14 @@ FORMATS = ["text", "json", "junit", "github", "gradescope", "classroom50"]
 @click.option(
     "--fail-under", type=click.FloatRange(0, 100), metavar="PERCENT", help="Exit 1 if any score is lower."
 )
-@click.option("--jobs", type=click.IntRange(1), metavar="N", help="Processes to use. Default: one per core.")
+@click.option("--pattern", help="How the download names each student's work: 'hw2_{student}_{time}'.")
+@click.option(
+    "--submitted", metavar="TIME", help="When the work was handed in, if the download does not say."
+)
+@click.option("--groups", is_flag=True, help="Count one member's work for their whole group on the roster.")
+@jobs_option
 @click.option("--no-record", is_flag=True, help="Leave the gradebook as it is.")
-@click.option("--no-sandbox", is_flag=True, help="Run the code unconfined. Only for code that you trust.")
+@sandbox_option
 @course_option
 def grade(
     assignment: str,
@@ -35,13 +47,16 @@ def grade(
     out: Path | None,
     form: str,
     fail_under: float | None,
+    pattern: str | None,
+    submitted: str | None,
+    groups: bool,
     jobs: int | None,
     no_record: bool,
     no_sandbox: bool,
 ) -> None:
-    """Grade .py files, notebooks, folders and zips.
+    """Grade LMS downloads, .py files, notebooks, folders and zips.
 
-    In a folder, each file or subfolder is one student.
+    In a folder, each file or subfolder is one student. The work and its results go into the gradebook.
     """
     from ..api.grading import grade
 
@@ -54,13 +69,15 @@ def grade(
             jobs=jobs,
             sandbox=not no_sandbox,
             record=not no_record,
+            pattern=pattern,
+            groups=groups,
+            submitted=submitted,
             progress=progress,
         )
     _print(batch.reports, form)
     from ..formats.results import log_line
 
-    for note in batch.notes:
-        click.echo(log_line(note), err=True)
+    say(filter(None, [batch.recorded, *batch.notes]), err=True)
     if out:
         click.echo(f"Open {out / 'index.html'}", err=True)
     if broken := [report for report in batch.reports if report.grader_error]:
@@ -68,6 +85,13 @@ def grade(
         raise Failure(log_line(f"The grader failed on {len(broken)} of {len(batch.reports)}. {first}"))
     if fail_under is not None:
         sys.exit(any(100 * (r.score or 0) < fail_under * r.max_score - 1e-9 for r in batch.reports))
+
+
+def say(lines: Iterable[str], err: bool = False) -> None:
+    """Print lines that may hold a student's text."""
+    from ..formats.results import log_line
+
+    click.echo("".join(f"{log_line(line)}\n" for line in lines), nl=False, err=err)
 
 
 def _print(reports: Sequence["Report"], form: str) -> None:

@@ -102,14 +102,35 @@ def issue(name: str, roster: Path | None, forms: int | None, out: Path, attempt:
 @click.option(
     "--rekey", multiple=True, metavar="QUESTION", help="Its corrected code replaces the issued key."
 )
+@click.option("--submitted", metavar="TIME", help="When these answers were handed in, if that was late.")
+@click.option("--no-record", is_flag=True, help="Leave the gradebook as it is.")
 @course_option
-def mark(name: str, answers: Path, out: Path | None, attempt: int, rekey: tuple[str, ...]) -> None:
+def mark(
+    name: str,
+    answers: Path,
+    out: Path | None,
+    attempt: int,
+    rekey: tuple[str, ...],
+    submitted: str | None,
+    no_record: bool,
+) -> None:
     """Mark a CSV or xlsx file, or a folder of saved answer files."""
     from ..api.quiz_marks import mark_quiz
     from ..reports.terminal import print_reports
 
-    marked = mark_quiz(open_course(), name, answers, out, attempt=attempt, rekey=rekey)
+    marked = mark_quiz(
+        open_course(),
+        name,
+        answers,
+        out,
+        attempt=attempt,
+        rekey=rekey,
+        record=not no_record,
+        submitted=submitted,
+    )
     print_reports(marked.reports)
+    if marked.recorded:
+        click.echo(marked.recorded)
     _print_notes(marked.notes)
     if out:
         click.echo(f"Open {out / 'index.html'}")

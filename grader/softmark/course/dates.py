@@ -51,6 +51,11 @@ def parse_moment(text: str, zone: tzinfo, day_means: time = END_OF_DAY) -> datet
         raise SoftmarkError(f"{text[:MAX_LENGTH]!r} is not a date. {_EXAMPLE}.") from None
 
 
+def to_moment(given: str | datetime, zone: tzinfo) -> datetime:
+    """A time with no zone of its own is in `zone`, never in the machine's."""
+    return parse_moment(given if isinstance(given, str) else given.isoformat(), zone)
+
+
 def parse_deadline(text: str, zone: tzinfo) -> datetime:
     """A deadline of 23:59 lasts through that minute, as it does in an LMS."""
     moment = parse_moment(text, zone)

@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 
+import sqlalchemy as sql
+
 from ..course import Course
 from .assessments import Assessment, all_assessments
 from .database import Database
@@ -13,6 +15,7 @@ from .location import FILE_NAME, server_url
 from .marks import personal_due, term_marks
 from .records import Attempt, Decision, FinalMark, Kind, Result
 from .roster import Roster
+from .schema import decisions, submissions
 from .submissions import Submissions
 
 
@@ -55,12 +58,18 @@ class Gradebook:
         for attempt in self.submissions.attempts(only, student):
             supposed = supposing and supposing.get(attempt.id)
             attempts[attempt.student].append(attempt._replace(result=supposed) if supposed else attempt)
-        decisions: dict[str, list[Decision]] = defaultdict(list)
+        decided: dict[str, list[Decision]] = defaultdict(list)
         for decision in self.decisions.in_force(only, student):
-            decisions[decision.student].append(decision)
+            decided[decision.student].append(decision)
         for who in [one.id for one in self.roster.members()] if student is None else [student]:
-            marks = {mark.assessment: mark for mark in term_marks(who, needed, attempts[who], decisions[who])}
+            marks = {mark.assessment: mark for mark in term_marks(who, needed, attempts[who], decided[who])}
             yield [marks[one.name] for one in wanted]
+
+    def assessments_in_use(self) -> set[str]:
+        """The names of those with a submission or a mark."""
+        marked = sql.select(decisions.c.assessment).where(decisions.c.points.is_not(None))
+        with self.database.reading() as connection:
+            return set(connection.scalars(sql.union(sql.select(submissions.c.assessment), marked)))
 
     def counted(self, assessment: Assessment) -> list[Attempt]:
         """Each member's graded attempt that counts: pass them to `submissions.reports` and `.files`."""

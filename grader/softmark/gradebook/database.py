@@ -1,9 +1,10 @@
 """Connections and transactions, alike on SQLite and PostgreSQL."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
 
 import sqlalchemy as sql
 from sqlalchemy.exc import ArgumentError, DBAPIError, OperationalError
@@ -12,6 +13,10 @@ from ..errors import SoftmarkError
 from . import schema
 from .location import VARIABLE
 
+T = TypeVar("T")
+
+BATCH = 200  # rows to a statement
+BATCH_BYTES = 8 << 20
 WAIT_SECONDS = 120  # for another writer
 _LOCK = 0x736F66746D61726B  # "softmark": the advisory lock that PostgreSQL's writers take
 
@@ -109,6 +114,18 @@ class Database:
                     if "locked" not in str(error.orig) or time.monotonic() > give_up:
                         raise
                     time.sleep(0.01)
+
+
+def batches(items: Iterable[T], size: Callable[[T], int] = lambda _: 0) -> Iterator[list[T]]:
+    batch, weight = [], 0
+    for item in items:
+        batch.append(item)
+        weight += size(item)
+        if len(batch) == BATCH or weight > BATCH_BYTES:
+            yield batch
+            batch, weight = [], 0
+    if batch:
+        yield batch
 
 
 def next_id(connection: sql.Connection, table: sql.Table) -> int:

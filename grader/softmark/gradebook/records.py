@@ -25,6 +25,7 @@ class Arrival:
     late: bool | None = None
     serial: int | None = None
     feedback_name: str | None = None
+    stated: datetime | None = None  # staff's word on the time, for a new submission that has none
 
 
 class Result(NamedTuple):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, fields, replace
 import sqlalchemy as sql
 
 from ..formats.roster import Matcher, Student
-from .database import Database
+from .database import Database, batches
 from .schema import metadata, students
 
 ENROLLED, DROPPED, UNLISTED = "enrolled", "dropped", "unlisted"
@@ -61,6 +61,10 @@ class Roster:
             sum(standing == ENROLLED for _, standing in after.values()),
         )
 
+    def remember(self, seen: Sequence[Student]) -> None:
+        with self._database.writing() as connection:
+            remember(connection, seen)
+
     def _having(self, *standings: str) -> list[Student]:
         with self._database.reading() as connection:
             found = _read(connection, students.c.standing.in_(standings))
@@ -72,7 +76,9 @@ Known = dict[str, tuple[Student, str]]  # by id, with their standing
 
 def remember(connection: sql.Connection, seen: Sequence[Student]) -> None:
     """Note students whom no roster lists."""
-    known = _read(connection, students.c.id.in_([student.id for student in seen])) if seen else {}
+    known: Known = {}
+    for batch in batches(student.id for student in seen):
+        known |= _read(connection, students.c.id.in_(batch))
     if new := {student.id: student for student in seen if student.id not in known}:
         connection.execute(students.insert(), [vars(one) | {"standing": UNLISTED} for one in new.values()])
 

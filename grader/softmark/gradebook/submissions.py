@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from datetime import datetime, timezone
 from typing import Any, TypeVar
@@ -13,15 +13,13 @@ import sqlalchemy as sql
 from ..errors import SoftmarkError
 from ..results import Report
 from ..submission.files import Submission
-from .database import Database, next_id
+from .database import Database, batches, next_id
 from .records import Arrival, Attempt, KeyVersion, Result
 from .roster import remember
 from .schema import contents, results, submissions
 
 T = TypeVar("T")
 
-BATCH = 200  # rows to a statement
-BATCH_BYTES = 8 << 20
 
 _FILES = msgspec.msgpack.Decoder(tuple[dict[str, bytes], str | None])  # and why they could not be read
 _REPORT = msgspec.json.Decoder(Report)  # by field name, so a field added with a default reads old rows
@@ -121,18 +119,6 @@ class Submissions:
             return dict(connection.execute(sql.select(key, value).where(key.in_(keys))).all())
 
 
-def batches(items: Iterable[T], size: Callable[[T], int] = lambda _: 0) -> Iterator[list[T]]:
-    batch, weight = [], 0
-    for item in items:
-        batch.append(item)
-        weight += size(item)
-        if len(batch) == BATCH or weight > BATCH_BYTES:
-            yield batch
-            batch, weight = [], 0
-    if batch:
-        yield batch
-
-
 def _attempts(connection: sql.Connection, *conditions: sql.ColumnElement[bool]) -> list[Attempt]:
     statement = sql.select(submissions, *_RESULT).outerjoin(results, submissions.c.result == results.c.id)
     width = len(submissions.c)
@@ -163,6 +149,8 @@ def _receive(connection: sql.Connection, assessment: str, batch: Sequence[Arriva
         attempt = Attempt(first + len(new), assessment, work.student, digest, *facts, now, None)
         twins = known[work.student, digest]
         if (twin := _twin(attempt, twins)) is None:
+            if arrival.stated and not work.submitted:
+                attempt = attempt._replace(submitted=arrival.stated, stated=True)
             new[attempt.id], files[digest] = attempt, data
             twins.append(attempt)
         elif learnt := _learnt(twin, attempt):

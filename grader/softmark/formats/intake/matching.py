@@ -19,7 +19,8 @@ class Claim(NamedTuple):
 
     def entry(self) -> Entry:
         name = self.sender.feedback_name if self.own else None
-        return Entry(self.who, tuple(self.parcel.nodes), self.parcel.submitted, self.parcel.late, name)
+        parcel = self.parcel
+        return Entry(self.who, tuple(parcel.nodes), parcel.submitted, parcel.late, name, parcel.serial)
 
     def unmatched(self, reason: str) -> Unmatched:
         return Unmatched(self.sender.label, reason, _as_named(self.parcel, self.sender).entry())

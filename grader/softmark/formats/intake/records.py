@@ -39,6 +39,7 @@ class Entry:
     submitted: datetime | None = None  # only ever a time that the LMS recorded
     late: bool | None = None  # Canvas's verdict, which comes without a time; None for other downloads
     feedback_name: str | None = None  # what the LMS needs a feedback page to be called, in an uploaded zip
+    serial: int | None = None  # grows with each upload, where an LMS gives no time
 
     @property
     def student(self) -> str:

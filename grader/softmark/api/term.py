@@ -1,0 +1,198 @@
+"""The roster, and what staff decide about a student's work."""
+
+import getpass
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import datetime
+from os import PathLike
+from pathlib import Path
+
+from ..course import Course
+from ..course.dates import parse_deadline, show, to_moment
+from ..errors import SoftmarkError, did_you_mean
+from ..formats.roster import Matcher, NoMatch, Student, read_roster
+from ..formats.staff_marks import read_points, read_staff_marks
+from ..gradebook.assessments import Assessment, find_assessment
+from ..gradebook.book import Gradebook
+from ..gradebook.explain import count
+from ..gradebook.records import Decision, FinalMark, Kind
+from ..gradebook.roster import RosterChange
+
+MAX_DAYS = 1000
+
+
+def set_roster(course: Course, file: str | PathLike[str], *, add: bool = False) -> RosterChange:
+    """Enrol the students in `file` and, unless `add`, drop the others. Nobody's records are lost."""
+    listed = read_roster(Path(file))
+    with Gradebook(course) as book:
+        return book.roster.update(listed, drop_others=not add)
+
+
+def roster(course: Course) -> list[Student]:
+    with Gradebook(course) as book:
+        return book.roster.enrolled()
+
+
+def extend(
+    course: Course,
+    name: str,
+    students: str | Sequence[str],
+    *,
+    days: int | None = None,
+    until: str | datetime | None = None,
+    reason: str = "",
+    author: str = "",
+) -> list[FinalMark]:
+    """Move the deadline by `days`, or to `until`. This replaces any earlier extension."""
+    assessment = find_assessment(course, name)
+    due = assessment.policy.due
+    if (days is None) == (until is None) or not 1 <= (1 if days is None else days) <= MAX_DAYS:
+        raise SoftmarkError(f"Give either --days N, with N from 1 to {MAX_DAYS}, or --until DATE.")
+    if days and not due:
+        raise SoftmarkError(f"{name} has no `due` date to count days from. Give it one, or use --until DATE.")
+    if until is not None:
+        until = (
+            parse_deadline(until, course.zone) if isinstance(until, str) else to_moment(until, course.zone)
+        )
+        if due and until <= due:
+            raise SoftmarkError(f"{name} is due {show(due, course.zone)}. An extension must end after that.")
+    decision = Decision(assessment.name, "", Kind.EXTENSION, days=days, until=until, reason=reason)
+    return _decide(course, assessment, students, decision, author)
+
+
+def override(
+    course: Course,
+    name: str,
+    student: str,
+    points: float | str,
+    *,
+    reason: str,
+    extra_credit: bool = False,
+    author: str = "",
+) -> FinalMark:
+    """Set the final mark, in points or as `85%`. No penalty, new attempt or regrade changes it."""
+    if not reason.strip():
+        raise SoftmarkError("An override needs a reason. Give it with --reason.")
+    assessment = find_assessment(course, name)
+    with Gradebook(course) as book:
+        ((mark,),) = book.marks([assessment], find_student(book, student).id)
+    score = read_points(str(points), mark.max_score)
+    if score > mark.max_score and not extra_credit:
+        raise SoftmarkError(
+            f"{name} is out of {mark.max_score:g}. If you mean {score:g}, add --extra-credit."
+        )
+    decision = Decision(assessment.name, "", Kind.OVERRIDE, points=score, reason=reason)
+    return _decide(course, assessment, student, decision, author)[0]
+
+
+def excuse(
+    course: Course, name: str, students: str | Sequence[str], *, reason: str = "", author: str = ""
+) -> list[FinalMark]:
+    """Leave this work out of the students' totals."""
+    assessment = find_assessment(course, name)
+    return _decide(
+        course, assessment, students, Decision(assessment.name, "", Kind.EXCUSE, reason=reason), author
+    )
+
+
+def discard(
+    course: Course, name: str, student: str, attempt: int, *, reason: str = "", author: str = ""
+) -> FinalMark:
+    """Stop an attempt from counting, as when the wrong file was graded. It stays in the history."""
+    assessment = find_assessment(course, name)
+    with Gradebook(course) as book:
+        own = [
+            str(one.id) for one in book.submissions.attempts(assessment.name, find_student(book, student).id)
+        ]
+    if str(attempt) not in own:
+        raise SoftmarkError(
+            f"{student} has no attempt {attempt} at {name}. Theirs are: {', '.join(own) or 'none'}."
+        )
+    decision = Decision(assessment.name, "", Kind.DISCARD, str(attempt), reason=reason)
+    return _decide(course, assessment, student, decision, author)[0]
+
+
+def withdraw(
+    course: Course,
+    name: str,
+    students: str | Sequence[str],
+    kind: Kind | str,
+    *,
+    part: str = "",
+    reason: str = "",
+    author: str = "",
+) -> list[FinalMark]:
+    """End an extension, override, excuse or discard. `part` is the number of a discarded attempt."""
+    assessment = find_assessment(course, name)
+    decision = Decision(assessment.name, "", Kind(kind), part, withdrawn=True, reason=reason)
+    return _decide(course, assessment, students, decision, author)
+
+
+def import_marks(course: Course, name: str, file: str | PathLike[str], *, author: str = "") -> list[str]:
+    """Take staff's marks and comments from a table. An empty cell changes nothing. Returns notes."""
+    assessment = find_assessment(course, name)
+    if not assessment.staff_marked:
+        raise SoftmarkError(
+            f"{name} has no part that staff mark. Add one to its file, as in `staff_marked: {{report: 5}}`."
+        )
+    with Gradebook(course) as book:
+        enrolled = book.roster.enrolled()
+        matcher = Matcher(enrolled or book.roster.members())
+        marks, notes = read_staff_marks(Path(file), assessment.staff_marked, matcher, strangers=not enrolled)
+        in_force = {
+            (one.student, one.part): (one.points, one.reason)
+            for one in book.decisions.in_force(assessment.name)
+            if one.kind is Kind.STAFF_MARK
+        }
+        changed = [one for one in marks if in_force.get((one.who.id, one.part)) != (one.points, one.comment)]
+        book.roster.remember([one.who for one in changed])
+        blank = Decision(assessment.name, "", Kind.STAFF_MARK, author=author or _user())
+        book.decisions.add(
+            [
+                replace(blank, student=one.who.id, part=one.part, points=one.points, reason=one.comment)
+                for one in changed
+            ]
+        )
+    same = f"; {len(marks) - len(changed)} had been recorded before" * (len(changed) < len(marks))
+    return [f"Recorded {count(len(changed), 'mark')} for {assessment.name}{same}.", *notes]
+
+
+def find_student(book: Gradebook, label: str, *, strangers: bool = False) -> Student:
+    """By id, email, login or name. With `strangers`, a course that has no roster takes any new id."""
+    members = book.roster.members()
+    found = Matcher(members).match(label)
+    if found == NoMatch():
+        found = Matcher(book.roster.everyone()).match(label)
+    if isinstance(found, Student):
+        return found
+    if found != NoMatch():
+        raise SoftmarkError(f"{label!r} {found.reason}. Use the id.")
+    hint = did_you_mean(label, (student.id for student in members))
+    if book.roster.enrolled():
+        raise SoftmarkError(f"{label!r} is not on the roster.{hint or ' `softmark roster` lists it.'}")
+    if not strangers or not label.strip():
+        raise SoftmarkError(f"Nothing is on record for {label!r}, and there is no roster.{hint}")
+    return Student(label.strip())
+
+
+def _decide(
+    course: Course, assessment: Assessment, labels: str | Sequence[str], decision: Decision, author: str
+) -> list[FinalMark]:
+    with Gradebook(course) as book:
+        early = decision.kind is Kind.EXTENSION  # it is usually asked for before any work is handed in
+        labels = [labels] if isinstance(labels, str) else labels
+        students = [find_student(book, label, strangers=early) for label in labels]
+        for student in students if decision.withdrawn else ():
+            standing = book.decisions.in_force(assessment.name, student.id)
+            if not any((one.kind, one.part) == (decision.kind, decision.part) for one in standing):
+                raise SoftmarkError(f"{student.id} has no such {decision.kind.value} for {assessment.name}.")
+        book.roster.remember(students)
+        book.decisions.add([replace(decision, student=one.id, author=author or _user()) for one in students])
+        return [mark for student in students for (mark,) in book.marks([assessment], student.id)]
+
+
+def _user() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # a container's user may have no name
+        return ""

@@ -1,0 +1,22 @@
+"""Save the course's whole state in one file, and bring it back."""
+
+from os import PathLike
+from pathlib import Path
+
+from ..course import Course
+from ..gradebook.backup import restore_backup, write_backup
+from ..gradebook.book import Gradebook
+
+
+def backup(course: Course, out: str | PathLike[str]) -> Path:
+    """Write the gradebook, the secret and the issued quizzes to one file. Grading may go on meanwhile."""
+    out = Path(out)
+    out.parent.mkdir(parents=True, exist_ok=True)
+    with Gradebook(course) as book:
+        write_backup(book, out, course.secret)
+    return out
+
+
+def restore(course: Course, file: str | PathLike[str], *, replace: bool = False) -> Path | None:
+    """Bring a backup back. Other records give way only with `replace`. Returns where they were saved."""
+    return restore_backup(course, Path(file), replace)

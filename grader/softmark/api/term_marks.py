@@ -1,0 +1,77 @@
+"""Read the gradebook: the class's marks, and one student's history."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from os import PathLike
+from pathlib import Path
+
+from ..course import Course
+from ..errors import SoftmarkError
+from ..formats.names import safe_filename
+from ..formats.roster import Student
+from ..gradebook.assessments import Assessment, all_assessments, find_assessment
+from ..gradebook.book import Gradebook
+from ..gradebook.records import Attempt, Decision, FinalMark, Result, Status
+from .term import find_student
+
+
+@dataclass(frozen=True)
+class Marks:
+    assessments: list[Assessment]
+    rows: dict[Student, list[FinalMark]]  # a mark for each assessment
+
+
+@dataclass(frozen=True)
+class History:
+    student: Student
+    marks: list[FinalMark]
+    attempts: list[Attempt]
+    results: list[Result]  # with those that a regrade replaced
+    decisions: list[Decision]  # with those that were replaced or withdrawn
+
+
+def marks(course: Course, names: Sequence[str] = ()) -> Marks:
+    """Everyone's final marks for `names`; by default, for whatever has a submission or a mark."""
+    with Gradebook(course) as book:
+        return marks_in(book, names)
+
+
+def marks_in(book: Gradebook, names: Sequence[str]) -> Marks:
+    course = book.course
+    chosen = [find_assessment(course, name) for name in names]
+    if not chosen:
+        in_use = book.assessments_in_use()
+        chosen = [one for one in all_assessments(course) if one.name in in_use]
+    if not chosen:
+        raise SoftmarkError("The gradebook has no marks yet. Run `softmark grade` or `softmark quiz mark`.")
+    members = {student.id: student for student in book.roster.members()}
+    return Marks(
+        chosen, {members[row[0].student]: row for row in book.marks(chosen) if row[0].student in members}
+    )
+
+
+def total(row: Sequence[FinalMark]) -> tuple[float, float]:
+    """Points so far, and out of how many. Work that is excused or not yet marked counts in neither."""
+    counted = [mark for mark in row if mark.score is not None or mark.status is Status.MISSING]
+    return round(sum(mark.score or 0 for mark in counted), 4), round(
+        sum(mark.max_score for mark in counted), 4
+    )
+
+
+def history(
+    course: Course, student: str, name: str | None = None, *, save: str | PathLike[str] | None = None
+) -> History:
+    """All that is on record for a student. `save` gets each attempt's files, under its number."""
+    with Gradebook(course) as book:
+        who, only = find_student(book, student), name and find_assessment(course, name).name
+        attempts, decisions = book.submissions.attempts(only, who.id), book.decisions.history(only, who.id)
+        ids, names = {one.id for one in attempts}, {one.assessment for one in attempts}
+        names |= {one.assessment for one in decisions}
+        (row,) = book.marks([one for one in all_assessments(course) if one.name in names], who.id)
+        for attempt, submission in zip(attempts, book.submissions.files(attempts)) if save else ():
+            for file, data in submission.files.items():
+                path = Path(save or "", str(attempt.id), *map(safe_filename, file.split("/")))
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(data)
+        results = [one for one in book.submissions.results(who.id) if one.submission in ids]
+        return History(who, row, attempts, results, decisions)

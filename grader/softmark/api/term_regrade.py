@@ -1,0 +1,138 @@
+"""Grade what is on record again, with today's key. Planning changes nothing."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, timezone
+
+from ..course import Course
+from ..errors import SoftmarkError
+from ..gradebook.assessments import QUIZ, Assessment, all_assessments, find_assessment
+from ..gradebook.book import Gradebook
+from ..gradebook.marks import share
+from ..gradebook.records import Attempt, FinalMark, KeyVersion, Result
+from ..grading.tasks import prepare_key
+from ..reports.text import points
+from ..results import Report
+from .grading import CodeGrader, Progress
+from .term_recording import Grader, graded
+
+
+@dataclass(frozen=True)
+class Change:
+    before: FinalMark
+    after: FinalMark
+    items: str  # which exercises or questions moved
+
+
+@dataclass
+class Regrade:
+    assessment: Assessment
+    key: KeyVersion
+    rekey: Sequence[str] = ()
+    graded: int = 0
+    results: list[tuple[Attempt, Report]] = field(default_factory=list)  # those that are to be stored
+    changes: list[Change] = field(default_factory=list)
+    kept: list[str] = field(default_factory=list)  # students who keep a result because the new one is lower
+    failed: list[Report] = field(default_factory=list)  # grader errors, which change nothing
+
+
+def plan_regrade(
+    course: Course,
+    name: str,
+    *,
+    never_lower: bool = False,
+    rekey: Sequence[str] = (),
+    jobs: int | None = None,
+    sandbox: bool = True,
+    progress: Progress | None = None,
+) -> Regrade:
+    """Grade every attempt, and work out which marks would change. `rekey` corrects those quiz questions."""
+    assessment = find_assessment(course, name)
+    with Gradebook(course) as book:
+        if not (attempts := book.submissions.attempts(assessment.name)):
+            raise SoftmarkError(
+                f"No submission of {assessment.name} is on record, so there is none to regrade."
+            )
+        grader: Grader
+        if assessment.kind == "quiz":
+            from .term_quizzes import quiz_grader, quiz_version
+
+            grader, key = quiz_grader(course, assessment.name.removeprefix(QUIZ), rekey), quiz_version(course)
+        elif rekey:
+            raise SoftmarkError(f"--rekey is for a quiz's questions, and {name} is an assignment.")
+        else:
+            grader = CodeGrader(prepare_key(course.assignment(name), course.secret), sandbox, jobs, progress)
+            key = grader.version
+        plan = Regrade(assessment, key, rekey, len(attempts))
+        for attempt, report in graded(book, attempts, grader):
+            if report.score is None:
+                plan.failed.append(report)
+            elif never_lower and _is_lower(report, attempt.result):
+                plan.kept.append(attempt.student)
+            else:
+                plan.results.append((attempt, report))
+        moved = _drop_unchanged(book, plan)
+        plan.changes = _changes(book, plan, moved)
+        # A higher score on a late attempt can use up a grace day that other work needed.
+        if never_lower and (
+            hurt := {c.after.student for c in plan.changes if share(c.after) < share(c.before)}
+        ):
+            plan.kept += hurt
+            plan.results = [
+                pair for pair in plan.results if pair[0].student not in hurt or not pair[0].result
+            ]
+            plan.changes = _changes(book, plan, moved)
+        plan.kept = sorted(set(plan.kept))
+        return plan
+
+
+def apply_regrade(course: Course, plan: Regrade) -> int:
+    """Put the plan's results in force, all at once, and count them. The old ones stay in the history."""
+    for question in plan.rekey:
+        from .quiz_marks import correct_key
+
+        correct_key(course, plan.assessment.name.removeprefix(QUIZ), question)
+    with Gradebook(course) as book:
+        return book.submissions.attach(plan.key, plan.results)
+
+
+def _is_lower(report: Report, old: Result | None) -> bool:
+    """In points, or as a share of a maximum that may have changed."""
+    score = report.score or 0
+    return old is not None and (
+        score < old.score or score * old.max_score < old.score * report.max_score - 1e-9
+    )
+
+
+def _drop_unchanged(book: Gradebook, plan: Regrade) -> dict[int, str]:
+    """Leave out results that are on record as they are, and say by attempt which items moved."""
+    fresh = {attempt.id: (attempt, report) for attempt, report in plan.results}
+    known = [attempt for attempt, _ in plan.results if attempt.result]
+    moved = {}
+    for attempt, old in zip(known, book.submissions.reports(known)):
+        new = fresh[attempt.id][1]
+        if new == old and attempt.result and attempt.result.key == plan.key:
+            del fresh[attempt.id]
+        before, after = ({item.name: item.score for item in report.items} for report in (old, new))
+        moved[attempt.id] = ", ".join(
+            f"{name} {points(before.get(name))} -> {points(after.get(name))}"
+            for name in before | after
+            if before.get(name) != after.get(name)
+        )
+    plan.results = [fresh[number] for number in sorted(fresh)]
+    return moved
+
+
+def _changes(book: Gradebook, plan: Regrade, moved: dict[int, str]) -> list[Change]:
+    now = datetime.now(timezone.utc)
+    supposing = {
+        attempt.id: Result(0, attempt.id, plan.key, report.score or 0, report.max_score, now)
+        for attempt, report in plan.results
+    }
+    touched = all_assessments(book.course) if plan.assessment.policy.grace_days else [plan.assessment]
+    return [
+        Change(before, after, moved.get(after.attempt.id, "") if after.attempt else "")
+        for rows in zip(book.marks(touched), book.marks(touched, supposing=supposing))
+        for before, after in zip(*rows)
+        if (before.score, before.earned, before.max_score) != (after.score, after.earned, after.max_score)
+    ]

@@ -1,0 +1,141 @@
+"""The roster, and what staff decide about a student's work."""
+
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from .base import FILE, course_option, main, open_course
+from .grade import say
+
+if TYPE_CHECKING:
+    from ..course import Course
+    from ..gradebook.records import FinalMark
+
+
+def decision(command: Callable[..., None]) -> Any:
+    """What the commands that decide something share."""
+    command = course_option(command)
+    command = click.option("--undo", is_flag=True, help="Withdraw it. The history keeps both steps.")(command)
+    command = click.option("--reason", default="", help="Kept in the history. Students do not see it.")(
+        command
+    )
+    return main.command()(click.argument("name", metavar="WORK")(command))
+
+
+@main.command()
+@click.argument("file", required=False, type=FILE)
+@click.option("--add", is_flag=True, help="Enrol these students, and drop nobody.")
+@course_option
+def roster(file: Path | None, add: bool) -> None:
+    """Load the class list, or show it.
+
+    FILE is a CSV or xlsx file, or an LMS's own export. Whoever it leaves out is dropped, and keeps their
+    records in case they return.
+    """
+    from ..api.term import roster, set_roster
+
+    if file is None:
+        students = roster(open_course())
+        say("  ".join(filter(None, (one.id, one.name, one.email, one.group))) for one in students)
+        say([] if students else ["There is no roster. Load one with `softmark roster FILE`."], err=True)
+        return
+    change = set_roster(open_course(), file, add=add)
+    say([f"{change.enrolled} enrolled: {len(change.added)} added, {len(change.dropped)} dropped."])
+    if len(change.added) < change.enrolled:
+        say(f"Added {one.id} {one.name}".strip() for one in change.added)
+    say(f"Dropped {one.id} {one.name}".strip() for one in change.dropped)
+    say(f"The records of {old} are now those of {new}." for old, new in change.renamed.items())
+
+
+@decision
+@click.argument("students", nargs=-1, required=True, metavar="STUDENT...")
+@click.option("--days", type=int, metavar="N", help="Days after the deadline, at the same time of day.")
+@click.option("--until", metavar="DATE", help="The new deadline, in the course's time zone.")
+def extend(
+    name: str, students: tuple[str, ...], days: int | None, until: str | None, reason: str, undo: bool
+) -> None:
+    """Give students a later deadline.
+
+    WORK is an assignment or a quiz. Work that was already handed in is judged by the new deadline.
+    """
+    from ..api.term import extend, withdraw
+
+    course = open_course()
+    if undo:
+        _show(course, withdraw(course, name, students, "extension", reason=reason))
+    else:
+        _show(course, extend(course, name, students, days=days, until=until, reason=reason))
+
+
+@decision
+@click.argument("student")
+@click.argument("points", required=False)
+@click.option("--extra-credit", is_flag=True, help="Allow more than the maximum.")
+def override(
+    name: str, student: str, points: str | None, extra_credit: bool, reason: str, undo: bool
+) -> None:
+    """Set a student's final mark, with a reason.
+
+    POINTS is a number, or a percentage such as 85%. No penalty, new attempt or regrade changes it.
+    """
+    from ..api.term import override, withdraw
+
+    if undo == (points is not None):
+        raise click.UsageError("Give either POINTS or --undo.")
+    course = open_course()
+    if points is None:
+        _show(course, withdraw(course, name, student, "override", reason=reason))
+    else:
+        _show(course, [override(course, name, student, points, reason=reason, extra_credit=extra_credit)])
+
+
+@decision
+@click.argument("students", nargs=-1, required=True, metavar="STUDENT...")
+def excuse(name: str, students: tuple[str, ...], reason: str, undo: bool) -> None:
+    """Leave a piece of work out of students' totals."""
+    from ..api.term import excuse, withdraw
+
+    course = open_course()
+    if undo:
+        _show(course, withdraw(course, name, students, "excuse", reason=reason))
+    else:
+        _show(course, excuse(course, name, students, reason=reason))
+
+
+@decision
+@click.argument("student")
+@click.argument("attempt", type=int)
+def discard(name: str, student: str, attempt: int, reason: str, undo: bool) -> None:
+    """Stop one attempt from counting.
+
+    ATTEMPT is its number in `softmark history STUDENT`.
+    """
+    from ..api.term import discard, withdraw
+
+    course = open_course()
+    if undo:
+        _show(course, withdraw(course, name, student, "discard", part=str(attempt), reason=reason))
+    else:
+        _show(course, [discard(course, name, student, attempt, reason=reason)])
+
+
+@main.command("import-marks")
+@click.argument("name", metavar="WORK")
+@click.argument("file", type=FILE)
+@course_option
+def import_marks(name: str, file: Path) -> None:
+    """Take marks and comments that staff gave from a table.
+
+    FILE has a column for the student, one for each part under `staff_marked`, and maybe `comment`.
+    """
+    from ..api.term import import_marks
+
+    say(import_marks(open_course(), name, file))
+
+
+def _show(course: "Course", marks: Iterable["FinalMark"]) -> None:
+    from ..reports.term_text import mark_line
+
+    say(f"{mark.student}, {mark_line(mark, course.zone)}" for mark in marks)

@@ -1,0 +1,170 @@
+"""Read, regrade, export and back up the gradebook."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from .base import FILE, Failure, course_option, main, open_course
+from .grade import jobs_option, progress_bar, sandbox_option, say
+
+
+@main.command()
+@click.argument("names", nargs=-1, metavar="[WORK]...")
+@course_option
+def marks(names: tuple[str, ...]) -> None:
+    """Show the class's final marks.
+
+    WORK is an assignment, a quiz or staff-marked work. Default: all that has a mark.
+    """
+    from ..api.term_marks import marks, total
+    from ..gradebook.explain import explain
+    from ..reports.term_text import mark_cell, out_of, table_lines
+
+    found = marks(open_course(), names)
+    if len(found.assessments) == 1:
+        rows = [["student", "name", found.assessments[0].name, ""]]
+        rows += [
+            [who.id, who.name, out_of(one.score, one.max_score), explain(one)]
+            for who, (one,) in found.rows.items()
+        ]
+        say(table_lines(rows))
+        return
+    rows = [["student", "name", *(one.name for one in found.assessments), "total"]]
+    rows += [[who.id, who.name, *map(mark_cell, row), out_of(*total(row))] for who, row in found.rows.items()]
+    say([*table_lines(rows), "L: late. *: set by staff. `softmark history STUDENT` explains a mark."])
+
+
+@main.command()
+@click.argument("student")
+@click.argument("name", required=False, metavar="[WORK]")
+@click.option("--save", type=FILE, metavar="DIR", help="Write each attempt's files here.")
+@course_option
+def history(student: str, name: str | None, save: Path | None) -> None:
+    """Show all that led to a student's marks.
+
+    STUDENT is an id, email, login or name.
+    """
+    from ..api.term_marks import history
+    from ..reports.term_text import history_lines
+
+    course = open_course()
+    found = history(course, student, name, save=save)
+    say(["  ".join(filter(None, (found.student.id, found.student.name, found.student.email)))])
+    lines = list(history_lines(found.marks, found.attempts, found.results, found.decisions, course.zone))
+    say(lines or ["Nothing is on record."])
+
+
+@main.command()
+@click.argument("name", metavar="WORK")
+@click.option("--never-lower", is_flag=True, help="Keep the old result wherever the new one is lower.")
+@click.option("--rekey", multiple=True, metavar="QUESTION", help="Correct this quiz question's key.")
+@click.option("-y", "--yes", is_flag=True, help="Apply the changes without asking.")
+@jobs_option
+@sandbox_option
+@course_option
+def regrade(
+    name: str, never_lower: bool, rekey: tuple[str, ...], yes: bool, jobs: int | None, no_sandbox: bool
+) -> None:
+    """Grade what is on record again, with today's key.
+
+    Each change is shown before anything is applied. Overrides stay, and so do the old results.
+    """
+    from ..api.term_regrade import apply_regrade, plan_regrade
+    from ..gradebook.explain import count, explain, some
+    from ..reports.term_text import out_of, table_lines
+
+    course = open_course()
+    with progress_bar("Regrading") as progress:
+        plan = plan_regrade(
+            course,
+            name,
+            never_lower=never_lower,
+            rekey=rekey,
+            jobs=jobs,
+            sandbox=not no_sandbox,
+            progress=progress,
+        )
+    rows = []
+    for change in plan.changes:
+        before, after = change.before, change.after
+        scores = f"{out_of(before.score, before.max_score)} -> {out_of(after.score, after.max_score)}"
+        rows.append(
+            [after.student, after.assessment, scores, "; ".join(filter(None, (change.items, explain(after))))]
+        )
+    say(table_lines(rows))
+    moves = [(change.after.score or 0) - (change.before.score or 0) for change in plan.changes]
+    up, down = sum(move > 0 for move in moves), sum(move < 0 for move in moves)
+    say([f"Regraded {count(plan.graded, 'submission')}. Marks up: {up}, down: {down}."])
+    if plan.kept:
+        say([f"The new result is lower, so the old one stays, for {some(plan.kept)}."])
+    if not plan.results and not rekey:
+        say(["There is nothing to apply."])
+    elif yes or (sys.stdin.isatty() and click.confirm("Apply this?")):
+        raced = len(plan.results) - apply_regrade(course, plan)
+        say([f"Applied, except to {raced} that got another result meanwhile." if raced else "Applied."])
+    else:
+        say(["Nothing was changed. To apply this, add --yes."])
+    if plan.failed:
+        say((f"{report.student}: {report.grader_error}" for report in plan.failed), err=True)
+        raise Failure(f"The grader failed on {len(plan.failed)} of {plan.graded}, which stay as they were.")
+
+
+@main.command()
+@click.argument("names", nargs=-1, metavar="[WORK]...")
+@click.option(
+    "--to", type=click.Choice(["csv", "canvas", "moodle", "feedback"]), default="csv", show_default=True
+)
+@click.option("--out", type=FILE, metavar="FILE", help="Default: marks.csv, canvas-import.csv and so on.")
+@click.option("--from", "download", type=FILE, metavar="FILE", help="The LMS's own file, to be filled in.")
+@click.option(
+    "--column", "columns", multiple=True, metavar="NAME", help="Canvas's name or number for each WORK."
+)
+@click.option("--missing-as-zero", is_flag=True, help="Give 0 where nothing was handed in and time is up.")
+@course_option
+def export(
+    names: tuple[str, ...],
+    to: str,
+    out: Path | None,
+    download: Path | None,
+    columns: tuple[str, ...],
+    missing_as_zero: bool,
+) -> None:
+    """Write final marks as a table or for an LMS, or zip the feedback pages.
+
+    WORK is an assignment, a quiz or staff-marked work. Default: all that has a mark.
+    """
+    from ..api.term_export import export
+    from ..gradebook.explain import count
+
+    default, unit = {"csv": ("marks.csv", "row"), "feedback": ("feedback.zip", "page")}.get(
+        to, (f"{to}-import.csv", "mark")
+    )
+    out = out or Path(default)
+    done = export(
+        open_course(), to, out, names, download=download, columns=columns, missing_as_zero=missing_as_zero
+    )
+    say(done.notes, err=True)
+    say([f"Wrote {count(done.written, unit)} to {out}"])
+
+
+@main.command()
+@click.argument("file", type=FILE)
+@course_option
+def backup(file: Path) -> None:
+    """Save the gradebook, the secret and the issued quizzes in one zip."""
+    from ..api.term_backup import backup
+
+    say([f"Wrote {backup(open_course(), file)}. It holds the secret and students' work, so keep it private."])
+
+
+@main.command()
+@click.argument("file", type=FILE)
+@click.option("--replace", is_flag=True, help="Put it in place of the present records, saving those first.")
+@course_option
+def restore(file: Path, replace: bool) -> None:
+    """Bring back what `backup` saved."""
+    from ..api.term_backup import restore
+
+    kept = restore(open_course(), file, replace=replace)
+    say([f"Restored {file}." + (f" What it replaced is in {kept}." if kept else "")])

@@ -1,0 +1,38 @@
+"""Why a mark is what it is, in words that its student may read."""
+
+from collections.abc import Sequence
+
+from .records import FinalMark, Kind, Status
+
+STATUSES = {
+    Status.OVERRIDDEN: "set by staff",
+    Status.EXCUSED: "excused",
+    Status.MISSING: "nothing handed in",
+    Status.WAITING: "waiting to be graded",
+    Status.UNMARKED: "waiting for staff to mark a part",
+}
+
+
+def explain(mark: FinalMark) -> str:
+    """Empty for work that was on time and has nothing to add."""
+    said = [STATUSES[mark.status]] if mark.status in STATUSES else []
+    if any(one.kind is Kind.EXTENSION for one in mark.decisions):
+        said.append("with an extension")
+    if mark.days_late and mark.status not in (Status.OVERRIDDEN, Status.EXCUSED):
+        timed = mark.attempt and mark.attempt.submitted and mark.due
+        said.append(f"{count(mark.days_late, 'day')} late" if timed else "late, says the LMS")
+    if mark.grace_days:
+        said.append(f"{count(mark.grace_days, 'grace day')} used")
+    if mark.status is Status.TOO_LATE:
+        said.append("too late to count")
+    elif mark.penalty:
+        said.append(f"{mark.penalty:g}% off")
+    return ", ".join(said)
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number} {noun}{'s' * (number != 1)}"
+
+
+def some(names: Sequence[str], most: int = 10) -> str:
+    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")
