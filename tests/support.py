@@ -8,6 +8,9 @@ import sys
 import textwrap
 from pathlib import Path
 
+if sys.platform == "linux":
+    import pyseccomp  # now, since a process that has changed user may be unable to import it
+
 ROOT = Path(__file__).resolve().parents[1]
 SECRET = "a secret for the tests only"
 
@@ -43,8 +46,6 @@ def write(folder, files):
 
 def without_landlock():
     """For `preexec_fn`: the kernel tells this process and its children that it has no Landlock."""
-    import pyseccomp
-
     rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
     rules.add_rule(pyseccomp.ERRNO(errno.ENOSYS), "landlock_create_ruleset")
     rules.load()

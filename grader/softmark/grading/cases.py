@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from types import ModuleType
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -45,12 +45,22 @@ class Case:
         return encode(self.arguments, describe_helper)
 
 
-class Outcome(NamedTuple):
+@dataclass
+class Outcome:
     kind: str  # "returned", or the verdict that it earns
     value: bytes = b""  # encoded
     changed: Sequence[int] = ()  # the arguments that the call altered
     error: str = ""  # the exception's type
     detail: str = ""  # the exception explained, or numpy's warnings
+
+    @cached_property
+    def result(self) -> Any:
+        return decode(self.value)
+
+    def plain(self) -> list[Any]:
+        """The fields to send. Nearly every call just returns, so trailing defaults are left out."""
+        more = [list(self.changed), self.error, self.detail]
+        return [self.kind, self.value, *(more if any(more) else ())]
 
 
 def attempt(

@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..values import decode
 from .cases import Case, Contract, Outcome
 
 Path = tuple[Any, ...]  # indices into nested results
@@ -27,7 +26,7 @@ class Difference(NamedTuple):
 def is_right(outcome: Outcome, case: Case, contract: Contract) -> bool:
     if outcome.kind != "returned":
         return False
-    return outcome.value == case.answer or not fault(decode(outcome.value), case.expected, case, contract)
+    return outcome.value == case.answer or not fault(outcome.result, case.expected, case, contract)
 
 
 def fault(got: Any, want: Any, case: Case, contract: Contract) -> Difference | None:
@@ -73,10 +72,14 @@ def mismatches(got: NDArray[Any], want: NDArray[Any], tolerance: Tolerance) -> N
     if want.dtype.kind in "biu":
         return np.asarray(got != want)
     with np.errstate(all="ignore"):
-        size = np.where(np.isfinite(want), np.abs(want), 0.0)
-        allowed = tolerance.rtol * (size + size.max(initial=0.0) / 100) + tolerance.atol
-        close = (np.abs(got - want) <= allowed) | (got == want) | ((got != got) & (want != want))
-    return np.asarray(~close)
+        size = np.abs(want)
+        if not (largest := size.max(initial=0.0)) < np.inf:  # an infinity or a NaN must be met by its like
+            finite = np.isfinite(want)
+            alike = (got == want) | ((got != got) & (want != want))
+            rest = mismatches(np.where(finite, got, 0), np.where(finite, want, 0.0), tolerance)
+            return np.asarray(np.where(finite, rest, ~alike))
+        allowed = tolerance.rtol * size + (tolerance.rtol / 100 * largest + tolerance.atol)
+        return np.asarray(~(np.abs(got - want) <= allowed))
 
 
 def as_numbers(value: Any) -> NDArray[Any] | None:

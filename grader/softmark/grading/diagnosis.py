@@ -6,7 +6,6 @@ from itertools import groupby
 from typing import NamedTuple
 
 from ..results import Example
-from ..values import decode
 from .cases import Case, Contract, Outcome
 from .compare import fault, is_right
 from .example import make_example
@@ -81,7 +80,7 @@ def _matches(
     for case, ours, theirs in zip(cases, outcomes, known.outcomes):
         if ours.kind != theirs.kind:
             return False
-        if ours.value != theirs.value and fault(decode(ours.value), decode(theirs.value), case, contract):
+        if ours.value != theirs.value and fault(ours.result, theirs.result, case, contract):
             return False
     # A shared wrong value is evidence enough. Without one, the exceptions must be the same ones.
     pairs = zip(cases, known.outcomes)
@@ -102,13 +101,18 @@ def limit_message(outcome: Outcome, setting: Setting) -> str:
     return ""
 
 
+def listing(names: Sequence[str]) -> str:
+    *others, last = (f"`{name}`" for name in names)
+    return f"{', '.join(others)} and {last}" if others else last
+
+
 def _in_place(contract: Contract, outcomes: Sequence[Outcome]) -> str:
     changed = {index for outcome in outcomes for index in outcome.changed}
-    names = [f"`{name}`" for index, name in enumerate(contract.argument_names) if index in changed]
+    names = [name for index, name in enumerate(contract.argument_names) if index in changed]
     if not names:
         return ""
     return (
-        f"It changes its argument {' and '.join(names)} in place, so the caller's data changes too. "
+        f"It changes its argument {listing(names)} in place, so the caller's data changes too. "
         "Work on a copy, and beware of `+=` and `-=` on arrays."
     )
 
@@ -128,5 +132,5 @@ def _symptom(contract: Contract, trial: Trial) -> object:
     case, outcome = trial
     if outcome.kind != "returned":
         return outcome.kind, outcome.error
-    difference = fault(decode(outcome.value), case.expected, case, contract)
+    difference = fault(outcome.result, case.expected, case, contract)
     return difference and difference.kind

@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..results import Example, Marked
-from ..values import decode
 from .cases import Case, Contract, Outcome, describe_helper
 from .compare import Difference, Path, Tolerance, differences, mismatches
 
@@ -26,7 +25,7 @@ def make_example(contract: Contract, case: Case, outcome: Outcome) -> Example:
         what = {"timeout": "no answer in time", "over_limit": "out of memory"}.get(outcome.kind)
         actual: Marked = (((what or outcome.error or "no answer", True),),)
         return Example(_call(contract, case), _marked(case.expected, {}, tolerance), actual)
-    got = decode(outcome.value)
+    got = outcome.result
     found = {difference.path: difference for difference in differences(got, case.expected, tolerance)}
     return Example(
         _call(contract, case), *(_marked(value, found, tolerance) for value in (case.expected, got))

@@ -13,7 +13,7 @@ from ..submission.files import Submission
 from ..submission.source import Source, Unreadable, read_source
 from .cases import Function, Outcome
 from .compare import is_right
-from .diagnosis import Diagnosis, diagnose, limit_message
+from .diagnosis import Diagnosis, diagnose, limit_message, listing
 from .scoring import Mark, mark_groups, score, verdict_of
 from .session import WORKER, Session, Setting, stop_outcome
 from .tasks import Key, Task
@@ -75,7 +75,7 @@ class Judge:
         second = self._assess_apart(source, task, references)[0][task.name]
         if (second.score or 0) < (first.score or 0):
             return first
-        names = " and ".join(f"`{name}`" for name in broken)
+        names = listing(broken)
         note = f"Graded with a correct {names} in place of yours, so that you are not charged twice."
         return replace(second, message=f"{second.message}\n{note}".strip())
 
@@ -104,11 +104,11 @@ class Judge:
                 session.outline([task.drawer.contract for task in tasks if task.drawer]) if tasks else {}
             )
             for task in tasks:
-                problem = outlines[task.name].problem if task.drawer else None
-                if problem:
+                if task.drawer and (problem := outlines[task.name].problem):
                     items[task.name] = Item(task.name, 0.0, task.points, Verdict(problem[0]), problem[1])
-                else:
-                    items[task.name] = self._examine(session, task)
+            runnable = [task for task in tasks if task.name not in items]
+            for number, task in enumerate(runnable, 1):
+                items[task.name] = self._examine(session, task, runnable[number:])
         # A worker can remember hidden inputs, so all that is shown comes from a fresh one.
         with closing(Session(self.setting, source, substitutes)) as session:
             for task in tasks:
@@ -116,11 +116,12 @@ class Judge:
                     items[task.name] = self._explain(session, task, items[task.name])
         return items, {name: list(outline.calls) for name, outline in outlines.items()}
 
-    def _examine(self, session: Session, task: Task) -> Item:
+    def _examine(self, session: Session, task: Task, following: Sequence[Task]) -> Item:
         session.begin(self.setting.seconds)
         marks, changed = [], False
         if task.drawer:
-            outcomes = session.run(task.drawer.contract, task.hidden)
+            then = [(other.drawer.contract, other.hidden) for other in following if other.drawer]
+            outcomes = session.run(task.drawer.contract, task.hidden, then=then)
             marks = mark_groups(task.drawer.contract, task.hidden, outcomes)
             changed = any(outcome.changed for outcome in outcomes)
         for test in task.tests:

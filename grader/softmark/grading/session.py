@@ -7,12 +7,15 @@ from typing import Any, NamedTuple
 
 from ..sandbox.process import Crashed, Launcher, OutOfSpace, OutOfTime, Process, Stopped
 from ..submission.source import Source
-from ..values import Malformed, TooLarge, decode, encode
+from ..values import Malformed, TooLarge, encode
 from .cases import Case, Contract, Function, Outcome, describe_helper
 from .link import Link
 
 WORKER = f"{__package__}.worker"
 READING_SECONDS = 10.0
+
+Batches = Sequence[Sequence[Case]]
+Job = tuple[Contract, Batches]
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,7 @@ class Session:
     def __init__(self, setting: Setting, source: Source, substitutes: Mapping[str, Function]) -> None:
         self.setting, self._source, self._substitutes = setting, source, substitutes
         self._process: Process | None = None
+        self._posted = 0  # runs that the worker has been given and we have yet to collect
         self.stop: Outcome | None = None  # why the current exercise cannot go on
 
     def outline(self, contracts: Sequence[Contract]) -> dict[str, Outline]:
@@ -61,16 +65,18 @@ class Session:
             self.link.arguments_changed = False
 
     def run(
-        self, contract: Contract, batches: Sequence[Sequence[Case]], detailed: bool = False
+        self, contract: Contract, batches: Batches, detailed: bool = False, then: Sequence[Job] = ()
     ) -> list[Outcome]:
-        """An outcome per case. If the worker is stopped, that batch and all later ones get the reason."""
+        """An outcome per case. If the worker is stopped, that batch and all later ones get the reason.
+
+        `then` promises the next runs, so that the worker can go on to them without waiting.
+        """
         outcomes: list[Outcome] = []
         if batches and not self.stop:
             with self.guarded():
-                calls = [[case.request for case in batch] for batch in batches]
-                self.link.post(
-                    "run", contract.name, encode(contract.driver, describe_helper), calls, detailed
-                )
+                if not self._posted:
+                    self._post([(contract, batches), *then], detailed)
+                self._posted -= 1
                 for batch in batches:
                     outcomes += _checked(self.link.reply(), batch)
         if any(outcome.kind == "over_limit" for outcome in outcomes):
@@ -91,7 +97,19 @@ class Session:
     def close(self) -> None:
         if self._process:
             self._process.close()
-            self._process = None
+            self._process, self._posted = None, 0
+
+    def _post(self, jobs: Sequence[Job], detailed: bool) -> None:
+        plain = [
+            (
+                contract.name,
+                encode(contract.driver, describe_helper),
+                [[c.request for c in b] for b in batches],
+            )
+            for contract, batches in jobs
+        ]
+        self.link.post("run", plain, detailed)
+        self._posted = len(jobs)
 
     def _open(self, wanted: list[Any]) -> Any:
         self._process = process = self.setting.launcher.spawn()
@@ -131,18 +149,24 @@ def _checked(reply: Any, batch: Sequence[Case]) -> list[Outcome]:
         raise Malformed
     outcomes = []
     for fields, case in zip(reply, batch):
-        if type(fields) is not tuple or len(fields) != 5:
-            raise Malformed
-        kind, value, changed, error, detail = fields
-        if not (type(kind) is type(error) is type(detail) is str and type(value) is bytes):
-            raise Malformed
-        if kind not in ("returned", "raised", "over_limit") or type(changed) not in (list, tuple):
-            raise Malformed
-        if changed and not all(type(i) is int and 0 <= i < len(case.arguments) for i in changed):
-            raise Malformed
-        if kind == "returned" and value != case.answer:
-            decode(value)
-        outcomes.append(Outcome(kind, value, changed, error[:80], detail and _printable(detail[:1000])))
+        match fields:
+            case ["returned", bytes(value)]:
+                outcome = Outcome("returned", value)
+            case [
+                "returned" | "raised" | "over_limit" as kind,
+                bytes(value),
+                list(changed),
+                str(error),
+                str(detail),
+            ]:
+                if not all(type(index) is int and 0 <= index < len(case.arguments) for index in changed):
+                    raise Malformed
+                outcome = Outcome(kind, value, changed, _printable(error[:80]), _printable(detail[:1000]))
+            case _:
+                raise Malformed
+        if outcome.kind == "returned" and value != case.answer:
+            _ = outcome.result  # a forged value must fail here, where it is the worker's fault
+        outcomes.append(outcome)
     return outcomes
 
 

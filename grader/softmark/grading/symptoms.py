@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..values import Opaque, decode
+from ..values import Opaque
 from .cases import Case, Contract, Outcome
 from .compare import Difference, Path, Tolerance, as_numbers, fault, mismatches
 
@@ -28,7 +28,7 @@ def describe_failure(contract: Contract, shown: Trial, trials: Sequence[Trial]) 
     case, outcome = shown
     if outcome.kind != "returned":
         return outcome.detail
-    difference = fault(decode(outcome.value), case.expected, case, contract)
+    difference = fault(outcome.result, case.expected, case, contract)
     assert difference
     subject = "Your result" if not difference.path else f"`result{_indices(difference.path)}`"
     if difference.got is None and not difference.path:
@@ -107,7 +107,7 @@ def _pairs(path: Path, trials: Sequence[Trial]) -> list[Pair]:
     for case, outcome in trials:
         if outcome.kind != "returned":
             continue
-        got, want = decode(outcome.value), case.expected
+        got, want = outcome.result, case.expected
         try:
             for key in path:
                 got, want = got[key], want[key]

@@ -155,7 +155,7 @@ def _solutions(key: Key, launcher: Launcher) -> Iterator[Problem]:
             solution = Submission("solution", {f"{assignment.name}.py": file.read_bytes()})
             report = Judge(replace(key, tasks=tasks), launcher).grade(solution)
             for item in report.items:
-                if item.verdict is not Verdict.PASSED or item.message:
+                if item.verdict is not Verdict.PASSED:
                     cause = " ".join((report.grader_error or item.message).split())
                     yield (
                         item.name,

@@ -2,7 +2,7 @@
 
 import operator
 import random
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
 
@@ -10,9 +10,9 @@ import numpy as np
 
 from ..sandbox.channel import Channel
 from ..submission.program import Program
-from ..submission.source import Source, source_from_cells
+from ..submission.source import Source
 from ..values import decode, encode
-from .cases import Function, Outcome, attempt, driven, failure, revive_helper
+from .cases import Function, attempt, driven, failure, revive_helper
 from .link import Link
 
 
@@ -46,19 +46,24 @@ class Worker:
     def load(self, name: str) -> Any:
         return self.program.load(name, self.substitutes)
 
-    def run(self, name: str, driver: bytes, batches: list[list[bytes]], detailed: bool) -> list[Outcome]:
+    def run(self, jobs: list[tuple[str, bytes, list[list[bytes]]]], detailed: bool) -> list[Any]:
         """Answer batch by batch, so that a later endless loop does not lose the earlier ones."""
+        answers = (outcomes for job in jobs for outcomes in self._answer(*job, detailed))
+        for _ in range(sum(len(batches) for _, _, batches in jobs) - 1):
+            self.link.post("value", next(answers))
+        return next(answers)
+
+    def _answer(
+        self, name: str, driver: bytes, batches: list[list[bytes]], detailed: bool
+    ) -> Iterator[list[Any]]:
         revive = partial(revive_helper, self.program.helper)
         explain = self.program.explain if detailed else None
         try:
             function, failed = driven(self.load(name), decode(driver, revive)), None
         except BaseException as error:
             failed = failure(error, explain)
-        for number, batch in enumerate(batches, 1):
-            outcomes = [failed or attempt(function, decode(call, revive), explain) for call in batch]
-            if number < len(batches):
-                self.link.post("value", outcomes)
-        return outcomes
+        for batch in batches:
+            yield [(failed or attempt(function, decode(call, revive), explain)).plain() for call in batch]
 
 
 def serve(channel: Channel) -> None:
@@ -73,17 +78,26 @@ _SAMPLE = """
 import collections, copy, functools, itertools, math, typing
 import numpy as np
 
+def total(values):
+    return sum(value * value for value in values)
+
 def sample(x, y):
-    np.unique(y, return_counts=True), np.pad(x, 1), np.einsum("ij->j", x), x.mean(axis=0), x.max()
-    return np.linalg.solve(x.T @ x + np.eye(2), np.exp(y)), float(np.linalg.norm(x))
+    n, d = x.shape
+    for f in (np.unique, np.sum, np.max, np.min, np.mean, np.std, np.argmax, np.argmin, np.argsort, np.any,
+              np.all, np.exp, np.log, np.log2, np.sqrt, np.abs, np.tanh, np.zeros_like, np.linalg.norm):
+        f(x)
+    np.unique(y, return_counts=True), np.pad(x, ((0, 0), (1, 1))), np.einsum("ij,j->i", x, y)
+    np.concatenate([y, y]), np.hstack([x, x]), np.append(y, 1), np.outer(y, y), np.where(x > 0, x, 0)
+    x.mean(axis=0), x.sum(axis=1), x.max(), np.dot(x, y), np.linalg.inv(x), collections.Counter(y)
+    return np.linalg.solve(x.T @ x + np.eye(d), y), total(y) / n
 """
 
 
 def warm_up() -> None:
     """Do once, before any fork, the lazy imports and first-call set-up that each worker would repeat."""
     worker = Worker(Channel(-1, -1))
-    call = encode((np.eye(2), np.ones(2)))
-    for _ in range(10):
-        source = source_from_cells("sample.py", [_SAMPLE])
+    job = ("sample", encode(None), [[encode((np.eye(2) + 1, np.ones(2)))]])
+    for _ in range(10):  # Python specialises code only after a few runs
+        source = Source("sample.py", [_SAMPLE], {}, False, ["sample"])
         worker.open(source, ["numpy"], {}, {}, [("sample", ["x", "y"], [], [])])
-        decode(encode(worker.run("sample", encode(None), [[call] * 4], True)))
+        decode(encode(worker.run([job], True)))

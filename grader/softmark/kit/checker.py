@@ -12,7 +12,7 @@ from pathlib import Path
 
 from ..errors import SoftmarkError
 from ..grading.cases import Contract
-from ..grading.diagnosis import Practice, by_group, diagnose
+from ..grading.diagnosis import Practice, by_group, diagnose, listing
 from ..grading.scoring import mark_groups, score
 from ..grading.session import WORKER, Outline, Session, Setting
 from ..reports.text import feedback_lines, paint
@@ -41,8 +41,8 @@ def check(file: str | None = None) -> dict[str, Item]:
         items = {c.name: _item(session, c, practice, outlines[c.name]) for c, practice in kit.exercises}
     failed = {name for name, item in items.items() if item.verdict is not Verdict.PASSED}
     for name in failed:
-        if broken := " and ".join(f"`{used}`" for used in outlines[name].calls if used in failed):
-            note = f"It calls {broken}, so mend that first. The grader does not charge twice for one error."
+        if broken := [used for used in outlines[name].calls if used in failed]:
+            note = f"It calls {listing(broken)}, so start there. The grader charges for one error only once."
             items[name] = replace(items[name], message=f"{note}\n{items[name].message}", mistake=None)
     return items
 
@@ -84,11 +84,13 @@ def run(file: str | None = None) -> bool:
 
 
 def _lines(items: list[Item], colour: bool) -> Iterator[str]:
+    unchecked = [item for item in items if item.message == _ONLY_HIDDEN]
     for item in items:
-        yield f"{paint(f'{item.verdict.value:<10}', item.verdict, colour)} {item.name}"
+        status = "unchecked" if item in unchecked else item.verdict.value
+        yield f"{paint(f'{status:<10}', item.verdict, colour)} {item.name}"
         yield from feedback_lines(item)
-    passed = sum(item.verdict is Verdict.PASSED for item in items)
-    yield f"\n{passed} of {len(items)} exercises pass the public checks."
+    passed = sum(item.verdict is Verdict.PASSED for item in items) - len(unchecked)
+    yield f"\n{passed} of {len(items) - len(unchecked)} exercises pass the public checks."
     yield "This is not your score: that comes from hidden cases, which follow the same docstrings."
 
 

@@ -30,7 +30,7 @@ def freeze(frozen: Frozen) -> bytes:
         (
             astuple(contract),
             rows(practice.cases),
-            practice.mistakes,
+            [(name, hint, [o.plain() for o in outcomes]) for name, hint, outcomes in practice.mistakes],
             {
                 name: rows(practice.round_cases(name))
                 for name in dict.fromkeys(c.group for c in practice.cases)

@@ -1,8 +1,11 @@
 """Length-prefixed frames: the worker's end of its only link to the outside."""
 
 import os
+import sys
 
 HEADER = 4
+CHUNK = 1 << 16
+_ONE_RING = (1).to_bytes(8, sys.byteorder)
 
 
 def frame(payload: bytes) -> bytes:
@@ -10,16 +13,29 @@ def frame(payload: bytes) -> bytes:
 
 
 class Channel:
-    def __init__(self, reading: int, writing: int) -> None:
+    """With a `bell`, the judge sleeps through what is sent until the worker rings or its clock ticks.
+
+    Results are then safe as soon as they are sent, without a switch of process for each one.
+    """
+
+    def __init__(self, reading: int, writing: int, bell: int | None = None) -> None:
         self.descriptors = self._reading, self._writing = reading, writing
+        self._bell = bell
 
     def send(self, payload: bytes) -> None:
-        data = frame(payload)
+        data = memoryview(frame(payload))
         while data:
-            data = data[os.write(self._writing, data) :]
+            data = data[os.write(self._writing, data[:CHUNK]) :]
+            if data:
+                self._ring()
 
     def receive(self) -> bytes:
+        self._ring()
         return self._read(int.from_bytes(self._read(HEADER), "little"))
+
+    def _ring(self) -> None:
+        if self._bell is not None:
+            os.write(self._bell, _ONE_RING)
 
     def _read(self, size: int) -> bytes:
         chunks = []

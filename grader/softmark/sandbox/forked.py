@@ -7,11 +7,13 @@ import socket
 import subprocess
 import sys
 import tempfile
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from ..errors import SoftmarkError
+from .channel import CHUNK
 from .process import OutOfSpace, Process, clean_environment, python_command
 from .protocol import READY, REPORT, SCRATCH_BYTES, SCRATCH_FILES, SPAWN, STATUS, STOP
 from .syscalls import compile_filter
@@ -70,12 +72,14 @@ class ForkServer:
 
     def spawn(self) -> Process:
         ours, theirs = socket.socketpair()
+        bell = os.eventfd(0, os.EFD_NONBLOCK | os.EFD_CLOEXEC)
         with theirs, suppress(OSError):
-            socket.send_fds(self.control, [SPAWN], [theirs.fileno()])
+            socket.send_fds(self.control, [SPAWN], [theirs.fileno(), bell])
         if not (pid := ours.recv(4)):
             ours.close()
+            os.close(bell)
             raise SoftmarkError(_LOST)
-        return _Forked(self, ours, int.from_bytes(pid, "little"))
+        return _Forked(self, ours, bell, int.from_bytes(pid, "little"))
 
     def close(self) -> None:
         with self.control, suppress(OSError):
@@ -85,10 +89,11 @@ class ForkServer:
 
 
 class _Forked(Process):
-    def __init__(self, server: ForkServer, link: socket.socket, pid: int) -> None:
-        self._server, self._link = server, link
+    def __init__(self, server: ForkServer, link: socket.socket, bell: int, pid: int) -> None:
+        self._server, self._link, self._bell = server, link, bell
         self._outgoing = b""
         self._poll = select.poll()
+        self._poll.register(bell, select.POLLIN)
         link.setblocking(False)
         super().__init__(pid)
 
@@ -103,16 +108,21 @@ class _Forked(Process):
 
     def _read(self, timeout: float) -> bytes | None:
         while True:
-            self._poll.register(self._link, select.POLLIN | (select.POLLOUT if self._outgoing else 0))
-            if not (events := self._poll.poll(timeout * 1000)):
-                return None
-            if events[0][1] != select.POLLOUT:
-                break
-            self._write(b"")
-        try:
-            return self._link.recv(1 << 16)
-        except ConnectionResetError:
-            return b""
+            try:
+                return self._link.recv(CHUNK)
+            except ConnectionResetError:
+                return b""
+            except BlockingIOError:
+                if timeout <= 0:
+                    return None
+            self._poll.register(self._link, select.POLLOUT if self._outgoing else 0)  # and its hanging up
+            start = time.monotonic()
+            self._poll.poll(timeout * 1000)
+            timeout -= time.monotonic() - start
+            with suppress(BlockingIOError):
+                os.eventfd_read(self._bell)
+            if self._outgoing:
+                self._write(b"")
 
     def _check_space(self) -> None:
         with suppress(FileNotFoundError):
@@ -131,5 +141,6 @@ class _Forked(Process):
         raise SoftmarkError(_LOST)
 
     def close(self) -> None:
+        os.close(self._bell)
         with self._link, suppress(OSError):
             self._server.control.send(STOP)

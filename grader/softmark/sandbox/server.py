@@ -73,7 +73,7 @@ def _confine(route: str, readable: list[str], scratch: str, memory_mb: int) -> N
 def _serve(control: socket.socket, syscalls: _Filter, serve: Callable[[Channel], None]) -> NoReturn:
     worker = 0
     while True:
-        request, descriptors, _, _ = socket.recv_fds(control, 1, 1)
+        request, descriptors, _, _ = socket.recv_fds(control, 1, 2)
         if worker:  # whatever the request, the last worker's turn is over
             os.kill(worker, signal.SIGKILL)
             status = os.waitpid(worker, 0)[1]
@@ -83,17 +83,18 @@ def _serve(control: socket.socket, syscalls: _Filter, serve: Callable[[Channel],
                 control.send(STATUS.pack(worker, status))
             worker = 0
         if request == SPAWN:
-            (link,) = descriptors
+            link, bell = descriptors
             worker = os.fork()
             if not worker:
                 try:
                     os.close(control.fileno())
                     _restrict(syscalls)
                     os.write(link, os.getpid().to_bytes(4, "little"))
-                    serve(Channel(link, link))
+                    serve(Channel(link, link, bell))
                 finally:
                     os._exit(1)
             os.close(link)
+            os.close(bell)
         elif not request:
             os._exit(0)
 
