@@ -1,0 +1,6 @@
+title: Features
+instructions: You have 20 minutes, with pencil and calculator. If you slip, carry on from your own answer.
+questions:
+  - {pick: 2, from: features, difficulty: easy, points: 2}
+  - {pick: 1, from: features, difficulty: medium, points: 3}
+  - {pick: 1, from: features, difficulty: hard, points: 3}

@@ -1,0 +1,7 @@
+title: Autoencoders and embeddings
+instructions: You have 20 minutes, with pencil and calculator. If you slip, carry on from your own answer.
+questions:
+  - {question: autoencoder_bottleneck, points: 2}
+  - {pick: 1, from: [mean_reconstruction_loss, encode_and_decode], points: 2}
+  - {question: embedding_similarity, points: 3}
+  - {question: word_analogy, points: 3}
