@@ -19,7 +19,7 @@ import pytest
 
 from softmark import Course
 from softmark.grading.tasks import prepare_key
-from support import ROOT, grade, softmark, without_landlock, write
+from support import ROOT, descendants, grade, softmark, without_landlock, write
 from tour_answers import VECTORISED, tour
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="the sandbox needs Linux")
@@ -209,13 +209,6 @@ def memory_of(pid):
             if line.split()[1].startswith("rw"):
                 memory.seek(start)
                 yield memory.read(end - start)
-
-
-def descendants(pid):
-    for children in Path(f"/proc/{pid}/task").glob("*/children"):
-        for child in children.read_text().split():
-            yield child
-            yield from descendants(child)
 
 
 def test_a_worker_holds_no_answer_and_no_secret(place):

@@ -15,7 +15,7 @@ from ..errors import SoftmarkError
 from ..formats.intake import Entry, Intake, collect
 from ..formats.roster import Student
 from ..gradebook.location import has_gradebook
-from ..gradebook.records import Arrival, KeyVersion
+from ..gradebook.records import Arrival, KeyVersion, compact
 from ..grading.batch import Graded, grade_all
 from ..grading.tasks import Key, prepare_key
 from ..results import Report
@@ -42,13 +42,15 @@ class CodeGrader:
     sandbox: bool = True
     jobs: int | None = None
     progress: Progress | None = None
+    scheduler: str | None = None
 
     @property
     def version(self) -> KeyVersion:
         return KeyVersion(self.key.assignment.version, fingerprint(self.key.stream))
 
     def __call__(self, submissions: Iterable[Submission], count: int) -> Iterator[Graded]:
-        for done, graded in enumerate(grade_all(self.key, submissions, count, self.sandbox, self.jobs), 1):
+        results = grade_all(self.key, submissions, count, self.sandbox, self.jobs, self.scheduler)
+        for done, graded in enumerate(results, 1):
             yield graded
             if self.progress:
                 self.progress(done, count)
@@ -61,6 +63,7 @@ def grade(
     *,
     out: Place | None = None,
     jobs: int | None = None,
+    scheduler: str | None = None,
     sandbox: bool = True,
     record: bool = True,
     pattern: str | None = None,
@@ -70,6 +73,7 @@ def grade(
 ) -> Batch:
     """Grade LMS downloads, files, folders and zips on all cores. `out` gets the pages and scores.csv.
 
+    scheduler: the address of a Dask scheduler, to grade on its workers instead.
     pattern: how the download names each student's work, as in `hw2_{student}_{time}`.
     groups: one member's work counts for the whole of their group on the roster.
     submitted: when the work was handed in, where the download does not say.
@@ -77,7 +81,7 @@ def grade(
     places = [Path(path) for path in ([paths] if isinstance(paths, (str, PathLike)) else paths)]
     chosen = course.assignment(assignment)
     stated = None if submitted is None else to_moment(submitted, course.zone)
-    grader = CodeGrader(prepare_key(chosen, course.secret), sandbox, jobs, progress)
+    grader = CodeGrader(prepare_key(chosen, course.secret), sandbox, jobs, progress, scheduler)
     find = partial(collect, places, chosen, pattern=pattern, zone=course.zone, groups=groups)
     if out is not None:
         Path(out).mkdir(parents=True, exist_ok=True)  # fail now, not after the grading

@@ -43,6 +43,7 @@ def plan_regrade(
     never_lower: bool = False,
     rekey: Sequence[str] = (),
     jobs: int | None = None,
+    scheduler: str | None = None,
     sandbox: bool = True,
     progress: Progress | None = None,
 ) -> Regrade:
@@ -61,7 +62,9 @@ def plan_regrade(
         elif rekey:
             raise SoftmarkError(f"--rekey is for a quiz's questions, and {name} is an assignment.")
         else:
-            grader = CodeGrader(prepare_key(course.assignment(name), course.secret), sandbox, jobs, progress)
+            grader = CodeGrader(
+                prepare_key(course.assignment(name), course.secret), sandbox, jobs, progress, scheduler
+            )
             key = grader.version
         plan = Regrade(assessment, key, rekey, len(attempts))
         for attempt, report in graded(book, attempts, grader):

@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 
 FORMATS = ["text", "json", "junit", "github", "gradescope", "classroom50"]
 
+scheduler_option = click.option(
+    "--scheduler", metavar="ADDRESS", help="Grade on this Dask scheduler's workers."
+)
 jobs_option = click.option(
     "--jobs", type=click.IntRange(1), metavar="N", help="Processes to use. Default: one per core."
 )
@@ -38,6 +41,7 @@ sandbox_option = click.option(
 )
 @click.option("--groups", is_flag=True, help="Count one member's work for their whole group on the roster.")
 @jobs_option
+@scheduler_option
 @click.option("--no-record", is_flag=True, help="Leave the gradebook as it is.")
 @sandbox_option
 @course_option
@@ -51,6 +55,7 @@ def grade(
     submitted: str | None,
     groups: bool,
     jobs: int | None,
+    scheduler: str | None,
     no_record: bool,
     no_sandbox: bool,
 ) -> None:
@@ -67,6 +72,7 @@ def grade(
             paths,
             out=out,
             jobs=jobs,
+            scheduler=scheduler,
             sandbox=not no_sandbox,
             record=not no_record,
             pattern=pattern,

@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from .base import FILE, Failure, course_option, main, open_course
-from .grade import jobs_option, progress_bar, sandbox_option, say
+from .grade import jobs_option, progress_bar, sandbox_option, say, scheduler_option
 
 
 @main.command()
@@ -61,10 +61,17 @@ def history(student: str, name: str | None, save: Path | None) -> None:
 @click.option("--rekey", multiple=True, metavar="QUESTION", help="Correct this quiz question's key.")
 @click.option("-y", "--yes", is_flag=True, help="Apply the changes without asking.")
 @jobs_option
+@scheduler_option
 @sandbox_option
 @course_option
 def regrade(
-    name: str, never_lower: bool, rekey: tuple[str, ...], yes: bool, jobs: int | None, no_sandbox: bool
+    name: str,
+    never_lower: bool,
+    rekey: tuple[str, ...],
+    yes: bool,
+    jobs: int | None,
+    scheduler: str | None,
+    no_sandbox: bool,
 ) -> None:
     """Grade what is on record again, with today's key.
 
@@ -82,6 +89,7 @@ def regrade(
             never_lower=never_lower,
             rekey=rekey,
             jobs=jobs,
+            scheduler=scheduler,
             sandbox=not no_sandbox,
             progress=progress,
         )

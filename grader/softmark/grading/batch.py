@@ -54,8 +54,23 @@ def grade_chunk(job: Job, submissions: list[Submission]) -> list[Report]:
     return reports
 
 
+@dataclass(frozen=True)
+class Workforce:
+    """Where chunks are graded."""
+
+    open: Callable[[], Executor]
+    submit: Callable[[Executor, list[Submission]], Future[list[Report]]]
+    width: int  # how many chunks it grades at once
+    deaths: tuple[type[Exception], ...] = (BrokenExecutor,)  # how it says that a process died
+
+
 def grade_all(
-    key: Key, submissions: Iterable[Submission], count: int, sandbox: bool, jobs: int | None
+    key: Key,
+    submissions: Iterable[Submission],
+    count: int,
+    sandbox: bool,
+    jobs: int | None,
+    scheduler: str | None = None,
 ) -> Iterator[Graded]:
     """Each submission with its report, as they finish. Only a few are in memory at once."""
     jobs = min(jobs or available_cores(), count)
@@ -63,54 +78,51 @@ def grade_all(
     job = Job(assignment.root, assignment.name, assignment.version, key.stream, sandbox)
     _keys[job] = key
     try:
-        if jobs <= 1:
+        if scheduler and count:
+            from .cluster import cluster_workforce
+
+            with cluster_workforce(scheduler, job) as cluster:
+                yield from _share_out(cluster, submissions, count, key)
+        elif jobs > 1:
+            pool = partial(process_pool, jobs, "fork" if sys.platform == "linux" else "spawn")
+            local = Workforce(pool, lambda executor, chunk: executor.submit(grade_chunk, job, chunk), jobs)
+            yield from _share_out(local, submissions, count, key)
+        else:
             for submission in submissions:
                 yield submission, grade_chunk(job, [submission])[0]
-        else:
-            chunks = _chunks(submissions, min(CHUNK, 1 + count // (8 * jobs)))
-            yield from run_chunks(partial(process_pool, jobs), partial(grade_chunk, job), chunks, jobs, key)
     finally:
         del _keys[job]
         if job in _judges:
             _judges.pop(job).setting.launcher.close()
 
 
-def run_chunks(
-    open_executor: Callable[[], Executor],
-    grade: Callable[[list[Submission]], list[Report]],
-    chunks: Iterator[list[Submission]],
-    width: int,
-    key: Key,
-) -> Iterator[Graded]:
+def _share_out(force: Workforce, submissions: Iterable[Submission], count: int, key: Key) -> Iterator[Graded]:
     """If a process dies, what it may have held is graded again one by one, so that only a culprit fails."""
-    while suspects := (yield from _until_broken(open_executor(), grade, chunks, 2 * width)):
+    chunks = _chunks(submissions, min(CHUNK, 1 + count // (8 * force.width)))
+    while suspects := (yield from _until_a_death(force, chunks)):
         for submission in suspects:
-            if (yield from _until_broken(open_executor(), grade, iter([[submission]]), 1)):
-                yield (
-                    submission,
-                    key.failed(submission.student, None, RuntimeError("the judge's process died")),
-                )
+            if (yield from _until_a_death(force, iter([[submission]]))):
+                death = RuntimeError("the judge's process died")
+                yield submission, key.failed(submission.student, None, death)
 
 
-def _until_broken(
-    executor: Executor,
-    grade: Callable[[list[Submission]], list[Report]],
-    chunks: Iterator[list[Submission]],
-    window: int,
+def _until_a_death(
+    force: Workforce, chunks: Iterator[list[Submission]]
 ) -> Generator[Graded, None, list[Submission]]:
+    executor = force.open()
     pending: dict[Future[list[Report]], list[Submission]] = {}
     chunk: list[Submission] = []
     try:
         while True:
-            while len(pending) < window and (chunk := next(chunks, [])):
-                pending[executor.submit(grade, chunk)] = chunk
+            while len(pending) < 2 * force.width and (chunk := next(chunks, [])):
+                pending[force.submit(executor, chunk)] = chunk
                 chunk = []
             if not pending:
                 return []
             for future in wait(pending, return_when=FIRST_COMPLETED).done:
                 reports = future.result()
                 yield from zip(pending.pop(future), reports)
-    except BrokenExecutor:
+    except force.deaths:
         return [submission for lost in (*pending.values(), chunk) for submission in lost]
     finally:
         for future in pending:
@@ -134,9 +146,8 @@ def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if sys.platform == "linux" else os.cpu_count() or 1
 
 
-def process_pool(jobs: int) -> ProcessPoolExecutor:
-    context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
-    return ProcessPoolExecutor(jobs, context, initializer=_follow_parent)
+def process_pool(jobs: int, start_method: str) -> ProcessPoolExecutor:
+    return ProcessPoolExecutor(jobs, multiprocessing.get_context(start_method), initializer=_follow_parent)
 
 
 def _follow_parent() -> None:

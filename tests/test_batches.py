@@ -1,0 +1,116 @@
+"""Batches on this machine's cores and on a real Dask cluster, with processes dying on the way."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+import time
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+
+import softmark as api
+from small_course import answers, edit, make_course
+from support import descendants, softmark, write
+
+SLOW = "import time\ndef gram(X):\n    time.sleep(0.02)\n    return np.c_[X @ X.T, X]"
+KINDS = [{}, {"centre": ""}, {"spread": "def spread(x):\n    return x.var(ddof=1)"}]
+
+
+@pytest.fixture(scope="module")
+def course(tmp_path_factory):
+    folder = make_course(tmp_path_factory.mktemp("course"))
+    write(folder / "class", {f"s{n:02}.py": answers(gram=SLOW, **KINDS[n % 3]) for n in range(30)})
+    return folder
+
+
+def grade(course, **options):
+    return api.grade(api.Course(course), "stats", course / "class", record=False, **options).reports
+
+
+@pytest.fixture(scope="module")
+def expected(course):
+    reports = grade(course, jobs=1)
+    assert [report.score for report in reports] == [7, 5, 3] * 10
+    return reports
+
+
+def after_five(action):
+    return lambda done, total: done == 5 and action()
+
+
+def test_a_judge_that_is_killed_loses_nothing(course, expected):
+    before = set(descendants(os.getpid()))
+
+    def kill_a_judge():
+        os.kill(next(pid for pid in descendants(os.getpid()) if pid not in before), signal.SIGKILL)
+
+    assert grade(course, jobs=2, progress=after_five(kill_a_judge)) == expected
+
+
+def test_a_busy_machine_does_not_time_out_a_right_answer(course, tmp_path):
+    """It computes for half of its limit, on a core that it shares with five busy processes."""
+    busy = "end = time.process_time() + 0.05\n    while time.process_time() < end: pass"
+    write(tmp_path, {"ada.py": answers(gram=SLOW.replace("time.sleep(0.02)", busy))})
+    one_core = {"preexec_fn": lambda: os.sched_setaffinity(0, [min(os.sched_getaffinity(0))])}
+    spin = [sys.executable, "-c", "import time\nend = time.time() + 30\nwhile time.time() < end: pass"]
+    with ExitStack() as stack:
+        for _ in range(5):
+            stack.callback(
+                stack.enter_context(subprocess.Popen(spin, start_new_session=True, **one_core)).kill
+            )
+        softmark("grade", "stats", tmp_path, "--no-record", "--fail-under", 100, cwd=course, **one_core)
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    """A scheduler's address and its two workers, which share no folder with the course."""
+    folder = tmp_path_factory.mktemp("cluster")
+    contact = ["--host", "127.0.0.1", "--no-dashboard", "--scheduler-file", folder / "scheduler.json"]
+    options = {"cwd": folder, "env": os.environ | {"TMPDIR": str(folder)}, "stderr": subprocess.DEVNULL}
+    commands = [["scheduler", "--port", "0", "--dashboard-address", "127.0.0.1:0"]]
+    commands += [["worker", "--nthreads", "1", nanny] for nanny in ("--nanny", "--no-nanny")]
+    with ExitStack() as stack:
+        processes = []
+        for command in commands:
+            dask = [Path(sys.executable).with_name("dask"), *command, *contact]
+            processes.append(stack.enter_context(subprocess.Popen(dask, **options)))
+            stack.callback(processes[-1].kill)
+        from distributed import Client
+
+        with Client(scheduler_file=str(folder / "scheduler.json"), timeout=60) as client:
+            client.wait_for_workers(2, timeout=60)
+        yield json.loads((folder / "scheduler.json").read_text())["address"], processes[-1], folder
+
+
+def test_a_cluster_grades_and_regrades_as_this_machine_does(course, expected, cluster, tmp_path):
+    address, _, folder = cluster
+    assert grade(course, scheduler=address) == expected
+    assert not list(folder.glob("softmark-*")), "the keys must not stay on the workers"
+
+    other = make_course(tmp_path, {"ada.py": answers(gram="")})
+    softmark("grade", "stats", "ada.py", "--scheduler", address, cwd=other)
+    edit(other / "assignments/stats/assignment.yaml", "centre: 2", "centre: 12")
+    assert "16" in softmark("regrade", "stats", "--yes", "--scheduler", address, cwd=other).stdout
+
+
+def test_a_dask_worker_that_is_killed_loses_nothing(course, expected, cluster):
+    address, worker, _ = cluster
+
+    def kill_the_worker():
+        deadline = time.monotonic() + 60
+        while len(list(descendants(worker.pid))) < 3 and time.monotonic() < deadline:
+            time.sleep(0.01)  # until it has a judge at work
+        worker.kill()
+
+    assert grade(course, scheduler=address, progress=after_five(kill_the_worker)) == expected
+    assert worker.wait() == -signal.SIGKILL
+
+
+def test_a_bad_address_is_a_clear_error(course):
+    done = softmark(
+        "grade", "stats", "class", "--no-record", "--scheduler", "nosuch://localhost", cwd=course, code=2
+    )
+    assert "nosuch://localhost cannot be used" in done.stderr
