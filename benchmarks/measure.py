@@ -26,10 +26,13 @@ class Cost:
 
 
 def measure(*command: object, cwd: Path, codes: tuple[int, ...] = (0,)) -> Cost:
+    path = {"PATH": f"{Path(str(command[0])).parent}{os.pathsep}{os.environ['PATH']}"}  # as if activated
     log = cwd / "benchmark.log"
     with log.open("wb") as output:
         start = time.perf_counter()
-        process = subprocess.Popen(list(map(str, command)), cwd=cwd, env=ENVIRONMENT, stdout=output, stderr=output)
+        process = subprocess.Popen(
+            list(map(str, command)), cwd=cwd, env=ENVIRONMENT | path, stdout=output, stderr=output
+        )
         _, status, usage = os.wait4(process.pid, 0)
         wall = time.perf_counter() - start
     process.returncode = os.waitstatus_to_exitcode(status)
