@@ -14,6 +14,7 @@ _PUBLIC = {
     "api.grading": ["Batch", "grade"],
     "api.verifying": ["Verified", "verify"],
     "api.ci": ["write_ci"],
+    "api.insights": ["insights"],
     "api.term": [
         "discard",
         "excuse",
@@ -31,6 +32,7 @@ _PUBLIC = {
     "course": ["Course", "Exercise"],
     "quiz": ["question"],
     "api.quizzes": ["issue_quiz", "preview_questions"],
+    "api.quiz_export": ["export_quiz"],
     "api.quiz_marks": ["mark_quiz"],
 }
 _HOMES = {name: module for module, names in _PUBLIC.items() for name in names}

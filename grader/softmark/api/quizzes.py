@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from ..course import Course
 from ..course.code import blamed
@@ -20,7 +21,11 @@ from ..quiz.papers import Paper, Seat, form_names, make_paper, practice_variant
 from ..quiz.quizfile import Quiz, load_quiz
 from ..quiz.store import PaperStore, Person
 
+if TYPE_CHECKING:
+    from ..reports.quiz_pdf import Printer
+
 MAX_FORMS = 100_000
+FOLDERS = {"students": False, "staff": True}  # and whether their papers are solved
 
 
 @dataclass(frozen=True)
@@ -73,21 +78,24 @@ def issue_quiz(
     forms: int | None = None,
     attempt: int = 1,
     fresh: bool = False,
+    pdf: bool = False,
+    page_size: str = "a4",
 ) -> IssuedQuiz:
     """Write a page for each student or form, a blank answers.csv, and the keys under staff/.
 
-    Whoever has a paper keeps it, unless `fresh` sets all earlier papers aside.
+    Whoever has a paper keeps it, unless `fresh` sets all earlier papers aside. `pdf` puts a PDF beside
+    each page, with a `page_size` of "a4" or "letter".
     """
     from ..reports.quiz_pages import paper_page
 
     if (roster is None) == (forms is None) or not (roster or 1 <= (forms or 0) <= MAX_FORMS):
         raise SoftmarkError(f"Give either --roster FILE, or --forms N with N from 1 to {MAX_FORMS:,}.")
     quiz, out, notes = load_quiz(course, name), Path(out), []
-    store = PaperStore(course, name)
+    store, printer = PaperStore(course, name), _printer(course, page_size) if pdf else None
     people = _people(Path(roster), store) if roster else []
     seats = {person.id: Seat(student=person.id, attempt=attempt) for person in people}
     seats |= {f"form-{form}": Seat(form=form, attempt=attempt) for form in form_names(forms or 0)}
-    for folder in ("students", "staff"):
+    for folder in FOLDERS:
         (out / folder).mkdir(parents=True, exist_ok=True)
     if fresh and store.folder.exists():
         for seat in seats.values():  # a broken question must not cost the papers that there are
@@ -103,16 +111,42 @@ def issue_quiz(
         paper = kept or store.add(today)
         new, outdated = new + (kept is None), outdated + (paper != today)
         columns.update(paper.key)
-        for folder, solved in (("students", False), ("staff", True)):
+        for folder, solved in FOLDERS.items():
             page = paper_page(paper, course.settings.title, names.get(label, ""), solved)
-            (out / folder / f"{stems[label]}.html").write_text(page, encoding="utf-8")
+            _write_page(out / folder / f"{stems[label]}.html", page)
     if outdated:
         notes.append(
             f"The quiz or its questions have changed, but {outdated} of these papers stay as first issued. "
             "If nobody has seen them yet, --fresh replaces them."
         )
     notes += _write_sheets(out, store, seats, sorted(columns, key=lambda column: (len(column), column)))
+    if printer:
+        printer.print_all(
+            (out / folder / f"{stems[label]}.pdf", stored, names.get(label, ""), solved)
+            for label, seat in seats.items()
+            if (stored := store.get(seat))
+            for folder, solved in FOLDERS.items()
+        )
     return IssuedQuiz(list(seats.values()), new, notes)
+
+
+def _printer(course: Course, page_size: str) -> "Printer":
+    try:
+        from ..reports.quiz_pdf import Printer
+    except ModuleNotFoundError as error:
+        raise SoftmarkError(
+            f"PDF papers need the package {error.name}, which comes with softmark's pdf extra. "
+            "Run `pip install typst tylax`, or leave out --pdf and print the HTML pages."
+        ) from None
+    return Printer(course.settings.title, page_size)
+
+
+def _write_page(file: Path, page: str) -> None:
+    """A PDF of an earlier paper or key must not stay beside the page, where it would get printed."""
+    printed = file.with_suffix(".pdf")
+    if printed.exists() and not (file.exists() and file.read_text("utf-8", "replace") == page):
+        printed.unlink()
+    file.write_text(page, encoding="utf-8")
 
 
 def _draw(course: Course, quiz: Quiz, seat: Seat) -> Paper:

@@ -1,6 +1,7 @@
 """`softmark quiz ...`"""
 
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -18,7 +19,7 @@ attempt_option = click.option(
 @main.group()
 @course_option
 def quiz() -> None:
-    """Preview, practise, issue and mark randomized quizzes."""
+    """Preview, practise, issue, mark and export randomized quizzes."""
 
 
 @quiz.command()
@@ -79,12 +80,14 @@ def practice(topic: str | None, count: int | None, seed: int | None) -> None:
 @click.option("--out", type=FILE, metavar="DIR", required=True, help="Where the papers and keys go.")
 @attempt_option
 @click.option("--fresh", is_flag=True, help="Set aside every paper issued so far, and draw them again.")
+@click.option("--pdf", is_flag=True, help="Also write each paper and key as a PDF, ready to print.")
+@click.option("--page-size", type=click.Choice(["a4", "letter"], case_sensitive=False), default="a4")
 @course_option
-def issue(name: str, roster: Path | None, forms: int | None, out: Path, attempt: int, fresh: bool) -> None:
+def issue(name: str, out: Path, attempt: int, **options: Any) -> None:
     """Write the papers, a blank answers.csv and the staff keys. Whoever has a paper keeps it."""
     from ..api.quizzes import issue_quiz
 
-    issued = issue_quiz(open_course(), name, out, roster=roster, forms=forms, attempt=attempt, fresh=fresh)
+    issued = issue_quiz(open_course(), name, out, attempt=attempt, **options)
     kept = len(issued.seats) - issued.new
     click.echo(f"Papers: {issued.new} new{f', {kept} as issued before' * bool(kept)}, in {out / 'students'}")
     click.echo(f"Keys, for staff only: {out / 'staff'}")

@@ -65,7 +65,7 @@ def mark_variant(
 
 def replays(question: Question, variant: Variant) -> bool:
     """Whether today's code still makes the issued answers of the issued draws."""
-    again = _replay(question, variant, {})
+    again = replayed(question, variant, {})
     return again is not None and all(
         (new.kind, new.dims) == (old.kind, old.dims)
         and len(new.answer) == len(old.answer)
@@ -77,7 +77,7 @@ def replays(question: Question, variant: Variant) -> bool:
 def _follow(
     question: Question | None, variant: Variant, carried: Mapping[int, Value], index: int
 ) -> Part | None:
-    again = question and _replay(question, variant, carried)
+    again = question and replayed(question, variant, carried)
     if again and again.parts[index].options == variant.parts[index].options:
         return again.parts[index]
     return None
@@ -99,7 +99,8 @@ def _is_unrounded(
     return all(abs(x - target) <= r for x, target, r in zip(value, centre.answer, reach))
 
 
-def _replay(question: Question, variant: Variant, given: Mapping[int, Value]) -> Variant | None:
+def replayed(question: Question, variant: Variant, given: Mapping[int, Value]) -> Variant | None:
+    """The variant as it goes on from the `given` answers, or None if it cannot."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")

@@ -11,7 +11,7 @@ from ..markup import to_html, to_inline_html
 from ..quiz.papers import Paper
 from ..quiz.variant import LETTERS, Block, Variant
 from .pages import environment
-from .text import points
+from .text import in_points
 
 
 def preview_page(variants: Iterable[tuple[int, Variant]], solved: bool = True) -> str:
@@ -26,7 +26,7 @@ def paper_page(paper: Paper, course: str, name: str = "", solved: bool = False) 
 
 def add_quiz_filters(templates: Environment) -> Environment:
     """Give a Jinja environment what quiz_macros.html needs."""
-    templates.filters.update(blocks=_blocks, inline=_inline, in_points=_in_points)
+    templates.filters.update(blocks=_blocks, inline=_inline, in_points=in_points)
     templates.globals.update(LETTERS=LETTERS)
     return templates
 
@@ -53,7 +53,3 @@ def _inline(markdown: str) -> Markup:
 def _unstyled(html: str) -> Markup:
     """A strict content security policy forbids MathML's style attributes, so quiz.css stands in for them."""
     return Markup(html.replace(' style="', ' data-style="'))
-
-
-def _in_points(score: float) -> str:
-    return f"{points(score)} point{'s' * (score != 1)}"

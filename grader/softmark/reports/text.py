@@ -47,3 +47,7 @@ def _underlined(value: Marked) -> Iterator[str]:
         yield "".join(text for text, _ in line)
         if any(differs for _, differs in line):
             yield "".join(("^" if differs else " ") * len(text) for text, differs in line)
+
+
+def in_points(score: float) -> str:
+    return f"{points(score)} point{'s' * (score != 1)}"

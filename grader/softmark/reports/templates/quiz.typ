@@ -1,0 +1,101 @@
+// The layout of a printed paper and of its key. quiz_pdf.py writes the calls.
+#let grey = luma(90)
+#let code(body) = text(font: "DejaVu Sans Mono", size: 0.82em, body)
+#let listing(body) = block(inset: (left: 1em), body)
+#let subheading(body) = block(sticky: true, strong(body))
+#let aside(body) = text(size: 0.88em, fill: grey, body)
+
+// Makes room in its line, so that a matrix or a fraction does not run into the next.
+#let tall(body) = text(top-edge: "bounds", bottom-edge: "bounds", body)
+
+// Centred, and shrunk if it is wider than the page.
+#let fitted(body) = layout(room => {
+  let width = measure(body).width
+  block(width: 100%, if width <= room.width { body } else {
+    scale(room.width / width * 100%, reflow: true, box(width: width, body))
+  })
+})
+
+#let rows(..all) = block(breakable: false, pad(left: 1em, table(
+  columns: all.pos().first().len(),
+  align: center + horizon,
+  inset: (x: 7pt, y: 4.5pt),
+  stroke: (_, y) => (bottom: if y == 0 { 0.7pt } else { 0.3pt + luma(170) }),
+  ..all.pos().flatten(),
+)))
+
+// Each is (svg, description, width in pixels). They sit side by side where they fit.
+#let figures(..all) = block(width: 100%, align(center, all.pos().map(((svg, alt, width)) => box(
+  inset: (x: 5pt),
+  image(bytes(svg), format: "svg", alt: alt, width: calc.min(width * 0.66pt, 440pt)),
+)).join(" ")))
+
+#let boxes(name, rows, columns, width) = grid(
+  columns: 2, column-gutter: 6pt, align: horizon,
+  aside(name),
+  table(columns: (width,) * columns, rows: (24pt,) * rows, stroke: 0.7pt, ..([],) * (rows * columns)),
+)
+
+#let asked(prompt, instruction, answer) = if answer == none [#prompt #block(above: 0.7em, aside(instruction))] else {
+  layout(room => if measure(answer).width < 0.42 * room.width {
+    grid(columns: (1fr, auto), column-gutter: 12pt, [#prompt #block(above: 0.7em, aside(instruction))], answer)
+  } else [#prompt #block(above: 0.7em, aside(instruction)) #align(right, answer)])
+}
+
+// Each is (letter, text, whether it is ticked). Short ones share a line.
+#let options(several, ..all) = layout(room => {
+  let cells = all.pos().map(((letter, body, ticked)) => grid(
+    columns: 3, column-gutter: 5pt, align: horizon,
+    box(width: 9pt, height: 9pt, stroke: 0.7pt, radius: if several { 0pt } else { 50% }, fill: if ticked { black }),
+    [#letter.], body,
+  ))
+  let widest = calc.max(..cells.map(cell => measure(cell).width)) + 18pt
+  let across = calc.clamp(calc.floor(room.width / widest), 1, cells.len())
+  across = calc.ceil(cells.len() / calc.ceil(cells.len() / across))  // even rows
+  grid(columns: (if across == 1 { 1fr } else { widest },) * across, row-gutter: 9pt, align: horizon, ..cells)
+})
+
+#let solution(body) = block(width: 100%, inset: (left: 8pt, y: 3pt), stroke: (left: 1.5pt + luma(150)), body)
+#let mistakes(..all) = text(size: 0.88em, list(..all))
+
+#let part(letter, body) = block(breakable: false, above: 1.2em, below: 1.2em, grid(
+  columns: (1.9em, 1fr), strong[(#letter)], body,
+))
+
+// On a paper, a question that fits on one page is kept on one. Otherwise it breaks between parts.
+#let question(title, points, whole, body) = {
+  let all = {
+    block(sticky: true, width: 100%, stroke: (top: 0.9pt), inset: (top: 6pt))[#strong(title) #h(1fr) #aside(points)]
+    body
+  }
+  v(if whole { 2.2em } else { 1.6em }, weak: true)
+  if whole { layout(room => block(breakable: measure(all, width: room.width).height > room.height, all)) } else { all }
+}
+
+#let blank(label, filled) = grid(
+  columns: (auto, 1fr), column-gutter: 5pt, align: bottom,
+  pad(bottom: 3pt, label), block(width: 100%, stroke: (bottom: 0.5pt), inset: (bottom: 3pt), filled),
+)
+
+#let paper(size: "a4", course: "", title: "", summary: "", owner: "", id: "", names: none, body) = {
+  set document(title: title, date: none)
+  set text(size: 11pt)
+  set par(spacing: 0.95em)
+  set math.mat(column-gap: 0.9em)
+  set page(paper: size, margin: (x: 20mm, top: 18mm, bottom: 22mm), footer: aside(grid(
+    columns: (1fr, auto), column-gutter: 12pt,
+    [#owner · paper #id], context [Page #here().page() of #counter(page).final().first()],
+  )))
+  aside(course)
+  block(above: 0.9em, grid(
+    columns: (1fr, auto), column-gutter: 12pt, align: bottom,
+    text(size: 1.6em, strong(title)), summary,
+  ))
+  if names != none {
+    block(above: 2em, below: 1.4em, grid(
+      columns: (3fr, 2fr), column-gutter: 16pt, align: bottom,
+      blank([Name], names.at(0)), blank([Student id], names.at(1)),
+    ))
+  }
+  body
+}
