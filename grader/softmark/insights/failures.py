@@ -1,0 +1,60 @@
+"""How students fail: by a named mistake, alike in an unnamed way, or by hard-coding."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Mapping
+
+from ..results import Item, Report, Verdict
+from .findings import NamedMistake, SharedFailure
+
+Hints = Mapping[tuple[str, str], str]  # by exercise or question, and mistake
+
+
+class Failures:
+    """Takes reports one at a time, and keeps one example of each way to fail."""
+
+    def __init__(self) -> None:
+        self.hard_coded: dict[str, list[str]] = {}
+        self._asked = Counter[str]()
+        self._made = Counter[tuple[str, str]]()
+        self._lost: dict[tuple[str, str], float] = defaultdict(float)
+        self._alike: dict[Hashable, tuple[Item, list[str]]] = {}
+
+    def add(self, report: Report) -> None:
+        if report.problem:
+            return
+        self._asked.update({_whole(item) for item in report.items})
+        self._made.update({(_whole(item), item.mistake) for item in report.items if item.mistake})
+        for item in report.items:
+            if item.mistake:
+                self._lost[_whole(item), item.mistake] += item.max_score - (item.score or 0)
+            elif item.hard_coded:
+                self.hard_coded.setdefault(report.student, []).append(item.name)
+            elif way := _way(item):
+                self._alike.setdefault((item.name, way), (item, []))[1].append(report.student)
+
+    def mistakes(self, hints: Hints) -> tuple[NamedMistake, ...]:
+        found = [
+            NamedMistake(*key, hints.get(key, ""), count, self._asked[key[0]], round(self._lost[key], 4))
+            for key, count in self._made.items()
+        ]
+        return tuple(sorted(found, key=lambda one: (-one.students, one.item, one.name)))
+
+    def shared(self, at_least: int) -> tuple[SharedFailure, ...]:
+        found = [
+            SharedFailure(item.name, tuple(students), self._asked[_whole(item)], item.message, item.example)
+            for item, students in self._alike.values()
+            if len(students) >= at_least
+        ]
+        return tuple(sorted(found, key=lambda one: -len(one.students)))
+
+
+def _whole(item: Item) -> str:
+    """One mistake may show in several parts of a question, and counts once."""
+    return item.name.partition(".")[0]
+
+
+def _way(item: Item) -> Hashable:
+    """Without a practice case that shows the failure, the failed hidden groups are all that is known."""
+    if item.behaviour or item.verdict in (Verdict.PASSED, Verdict.MISSING):
+        return item.behaviour
+    return tuple(group.name for group in item.groups if not group.passed)

@@ -1,0 +1,69 @@
+"""The distribution of totals, and each item's difficulty and discrimination."""
+
+import math
+from array import array
+from collections import Counter, defaultdict
+from typing import Literal
+
+import numpy as np
+
+from ..results import Report, Verdict
+from .findings import RELIABLE, Distribution, ItemStatistics
+
+BANDS = 10
+HARD = 0.4
+WEAK = 0.2
+NOISE = 1e-9
+
+
+class Scores:
+    """Takes reports one at a time, and keeps only their numbers."""
+
+    def __init__(self) -> None:
+        self._totals = array("d")
+        self._items: dict[str, array[float]] = defaultdict(lambda: array("d"))  # share, rest, share, ...
+        self._blank = Counter[str]()
+        self.max_score = 0.0
+        self.unreadable = 0
+
+    def add(self, report: Report) -> None:
+        total, self.max_score = report.score or 0.0, report.max_score
+        self._totals.append(total / (self.max_score or 1))
+        if report.problem:  # a row of zeros would make every item seem to agree with the others
+            self.unreadable += 1
+            return
+        for item in report.items:
+            score = item.score or 0.0
+            self._items[item.name].extend((score / (item.max_score or 1), total - score))
+            self._blank[item.name] += item.verdict is Verdict.MISSING
+
+    def distribution(self) -> Distribution:
+        totals = np.array(self._totals)
+        bands = np.clip((totals * BANDS + NOISE).astype(int), 0, BANDS - 1)
+        low, median, high = np.quantile(totals, [0.25, 0.5, 0.75]).tolist()
+        counts = tuple(np.bincount(bands, minlength=BANDS).tolist())
+        return Distribution(counts, float(totals.mean()), (low, median, high), int(sum(totals > 1 - NOISE)))
+
+    def items(self) -> tuple[ItemStatistics, ...]:
+        found = []
+        for name, numbers in self._items.items():
+            shares, rests = np.array(numbers).reshape(-1, 2).T
+            varies = min(np.ptp(shares), np.ptp(rests)) > NOISE
+            correlation = float(np.corrcoef(shares, rests)[0, 1]) if varies else None
+            count, mean = len(shares), float(shares.mean())
+            verdict = _verdict(count, mean, correlation)
+            found.append(ItemStatistics(name, count, mean, correlation, verdict, self._blank[name]))
+        return tuple(found)
+
+
+def _verdict(count: int, mean: float, correlation: float | None) -> Literal["", "hard", "weak", "reversed"]:
+    """A correlation is judged by the top of its 95% interval, so that chance alone condemns no item."""
+    if count < RELIABLE:
+        return ""
+    if correlation is not None:
+        at_best = math.tanh(math.atanh(correlation * (1 - NOISE)) + 1.96 / math.sqrt(count - 3))
+        if at_best < 0:
+            return "reversed"
+        if at_best < WEAK and HARD <= mean < 0.9:  # an item that nearly all pass cannot tell them apart
+            return "weak"
+    return "hard" if mean < HARD else ""
