@@ -1,0 +1,7 @@
+title: Markov decision processes
+instructions: You have 20 minutes, with pencil and calculator. If you slip, carry on from your own answer.
+questions:
+  - {question: return_of_rewards, points: 2}
+  - {pick: 1, from: [finite_horizon_values, infinite_horizon_values], points: 3}
+  - {pick: 1, from: [grid_backup, value_iteration_sweeps], points: 3}
+  - {pick: 1, from: [discount_flip, reward_flip, horizon_flip], points: 2}
