@@ -1,20 +1,100 @@
-"""Read one assessment's records, once and a few at a time, and put the findings together."""
+"""Read one assessment's records, a few at a time, and put the findings together."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
-from ..gradebook.assessments import Assessment
+from ..errors import SoftmarkError
+from ..formats.stored_answers import stored_answers
+from ..gradebook.assessments import QUIZ, Assessment
 from ..gradebook.book import Gradebook
 from ..gradebook.records import Attempt
-from .failures import Failures
+from ..quiz.plaintext import to_text
+from ..quiz.quizfile import load_quiz
+from ..quiz.store import PaperStore
+from .answers import with_behaviours
+from .failures import Failures, Hints
+from .fairness import Sittings, merged
 from .findings import Insight
+from .reading import read_code
 from .scores import Scores
+from .similarity import compare_code
+
+SHOWN_FAILURES = 20  # groups whose example comes with its code
+ALIKE_ANSWERS = 0.02  # the share of a class whose wrong answers may agree by chance
 
 
 def analyse(book: Gradebook, assessment: Assessment, attempts: Sequence[Attempt]) -> Insight:
-    scores, failures = Scores(), Failures()
+    """`attempts` are those that count, and there must be one."""
+    return (_quiz if assessment.kind == "quiz" else _assignment)(book, assessment, attempts)
+
+
+def _assignment(book: Gradebook, assessment: Assessment, attempts: Sequence[Attempt]) -> Insight:
+    scores, failures, notes = Scores(), Failures(), []
     for report in book.submissions.reports(attempts):
         scores.add(report)
         failures.add(report)
+    if scores.unreadable:
+        notes.append(f"Work that could not be read ({scores.unreadable}) counts in the score chart only.")
+    assignment = book.course.assignment(assessment.name)
+    try:
+        exercises = assignment.exercises.values()
+        hints = {(one.name, mistake.name): mistake.hint for one in exercises for mistake in one.mistakes}
+    except SoftmarkError as error:
+        hints = {}
+        notes.append(f"The hints are left out, because the key could not be loaded: {error}")
+    by_student = {attempt.student: attempt for attempt in attempts}
+
+    def code_of(student: str, function: str) -> str:
+        return read_code(assignment, next(book.submissions.files([by_student[student]])), function)
+
+    found = _insight(assessment, attempts, scores, failures, hints, 2, notes)
+    shown = [replace(one, code=code_of(one.students[0], one.item)) for one in found.failures[:SHOWN_FAILURES]]
+    similarity = compare_code(assignment, book.submissions.files(attempts), code_of)
+    return replace(found, failures=(*shown, *found.failures[SHOWN_FAILURES:]), similarity=similarity)
+
+
+def _quiz(book: Gradebook, assessment: Assessment, attempts: Sequence[Attempt]) -> Insight:
+    name = assessment.name.removeprefix(QUIZ)
+    store, scores, failures, sittings = PaperStore(book.course, name), Scores(), Failures(), Sittings()
+    hints: dict[tuple[str, str], str] = {}
+    lost = 0
+    for report, submission in zip(book.submissions.reports(attempts), book.submissions.files(attempts)):
+        scores.add(report)
+        sheet = stored_answers(submission)
+        if (paper := store.get(sheet.seat)) and paper.id == sheet.paper:
+            sittings.add(paper, report)
+            report = with_behaviours(report, paper, sheet)
+            for variant in (problem.variant for problem in paper.problems):
+                for mistake in (mistake for part in variant.parts for mistake in part.mistakes):
+                    if (variant.question, mistake.name) not in hints:
+                        hints[variant.question, mistake.name] = to_text(mistake.hint)
+        else:
+            lost += 1
+        failures.add(report)
+    notes = [f"Papers that are no longer in {store.folder} ({lost}) were not compared."] * bool(lost)
+    try:
+        pools = merged({one.name for one in slot.questions} for slot in load_quiz(book.course, name).slots)
+    except SoftmarkError as error:
+        pools = []
+        notes.append(f"The pools were not compared, because the quiz could not be loaded: {error}")
+    other_work = _other_work(book, assessment) if sittings.has_forms else {}
+    if sittings.has_forms and not other_work:
+        notes.append("There is no other work to judge ability by, so forms are taken to be dealt at random.")
+    at_least = max(3, round(ALIKE_ANSWERS * len(attempts)))
+    found = _insight(assessment, attempts, scores, failures, hints, at_least, notes)
+    by_name = tuple(sorted(found.items, key=lambda item: item.name))  # papers have orders of their own
+    return replace(found, items=by_name, fairness=sittings.fairness(pools, other_work, store.get))
+
+
+def _insight(
+    assessment: Assessment,
+    attempts: Sequence[Attempt],
+    scores: Scores,
+    failures: Failures,
+    hints: Hints,
+    smallest_group: int,
+    notes: list[str],
+) -> Insight:
     return Insight(
         assessment.name,
         assessment.title,
@@ -22,7 +102,18 @@ def analyse(book: Gradebook, assessment: Assessment, attempts: Sequence[Attempt]
         scores.max_score,
         scores.distribution(),
         scores.items(),
-        failures.mistakes({}),
-        failures.shared(2),
+        failures.mistakes(hints),
+        failures.shared(smallest_group),
         failures.hard_coded,
+        notes=tuple(notes),
     )
+
+
+def _other_work(book: Gradebook, assessment: Assessment) -> dict[str, float]:
+    """Each student's mean share of the points in their latest attempt at everything else."""
+    shares: dict[str, list[float]] = {}
+    for name in sorted(book.assessments_in_use() - {assessment.name}):
+        results = {one.student: one.result for one in book.submissions.attempts(name) if one.result}
+        for student, result in results.items():
+            shares.setdefault(student, []).append(result.score / (result.max_score or 1))
+    return {student: sum(own) / len(own) for student, own in shares.items()}

@@ -37,7 +37,7 @@ class Failures:
             NamedMistake(*key, hints.get(key, ""), count, self._asked[key[0]], round(self._lost[key], 4))
             for key, count in self._made.items()
         ]
-        return tuple(sorted(found, key=lambda one: (-one.students, one.item, one.name)))
+        return tuple(sorted(found, key=lambda one: (-one.share, one.item, one.name)))
 
     def shared(self, at_least: int) -> tuple[SharedFailure, ...]:
         found = [

@@ -54,6 +54,7 @@ class SharedFailure:
     out_of: int
     message: str
     example: Example | None
+    code: str = ""
 
 
 @dataclass(frozen=True)

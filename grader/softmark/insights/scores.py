@@ -12,6 +12,7 @@ from .findings import RELIABLE, Distribution, ItemStatistics
 
 BANDS = 10
 HARD = 0.4
+EASY = 0.9  # an item that nearly all pass cannot be expected to tell them apart
 WEAK = 0.2
 NOISE = 1e-9
 
@@ -60,10 +61,10 @@ def _verdict(count: int, mean: float, correlation: float | None) -> Literal["", 
     """A correlation is judged by the top of its 95% interval, so that chance alone condemns no item."""
     if count < RELIABLE:
         return ""
-    if correlation is not None:
+    if correlation is not None and mean < EASY:
         at_best = math.tanh(math.atanh(correlation * (1 - NOISE)) + 1.96 / math.sqrt(count - 3))
         if at_best < 0:
             return "reversed"
-        if at_best < WEAK and HARD <= mean < 0.9:  # an item that nearly all pass cannot tell them apart
+        if at_best < WEAK and mean >= HARD:
             return "weak"
     return "hard" if mean < HARD else ""

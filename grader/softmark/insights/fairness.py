@@ -1,0 +1,188 @@
+"""Were a quiz's pool members, forms and drawn variants equally hard?"""
+
+import math
+from array import array
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+import numpy as np
+
+from ..quiz.papers import Paper, Seat
+from ..quiz.plaintext import to_text
+from ..quiz.variant import as_markdown, letter
+from ..results import Report
+from .findings import Comparison, Fairness
+from .significance import Mask, Outcomes
+
+FALSE_ALARMS = 0.05 / 3  # for each kind of comparison, so at most 5% of fair quizzes get a finding
+LEAST_GAP = {"pool": 0.1, "variants": 0.1, "forms": 0.05}  # as a share of the points at stake
+DRAWS = 48  # of each question's random choices, this many are looked at
+
+
+@dataclass
+class _Question:
+    """An entry for each student who had it."""
+
+    sitters: list[int] = field(default_factory=list)
+    scores: list[float] = field(default_factory=list)
+    abilities: list[float] = field(default_factory=list)  # the share earned on the rest of the paper
+    draws: "array[int]" = field(default_factory=lambda: array("q"))
+
+
+@dataclass
+class _Family:
+    """Versions that ought to be equally hard. `groups` says who had each."""
+
+    kind: Literal["pool", "forms", "variants"]
+    subject: str
+    outcomes: Outcomes
+    groups: dict[str, Mask]
+
+
+class Sittings:
+    """Takes marked papers one at a time, and keeps only their numbers."""
+
+    def __init__(self) -> None:
+        self._students: list[str] = []
+        self._seats: list[Seat] = []
+        self._totals: list[float] = []
+        self._questions: dict[str, _Question] = defaultdict(_Question)
+
+    @property
+    def has_forms(self) -> bool:
+        return any(seat.form for seat in self._seats)
+
+    def add(self, paper: Paper, report: Report) -> None:
+        earned: dict[str, float] = defaultdict(float)
+        for item in report.items:
+            earned[item.name.partition(".")[0]] += item.score or 0
+        total = sum(earned.values())
+        for problem in paper.problems:
+            name, draws = problem.variant.question, problem.variant.draws[:DRAWS]
+            question, rest = self._questions[name], paper.points - problem.points
+            question.sitters.append(len(self._seats))
+            question.scores.append(earned[name] / problem.points)
+            question.abilities.append((total - earned[name]) / rest if rest > 1e-9 else 0.0)
+            question.draws.extend([draw % 2**63 for draw in draws] + [-1] * (DRAWS - len(draws)))
+        self._students.append(report.student)
+        self._seats.append(paper.seat)
+        self._totals.append(total / paper.points)
+
+    def fairness(
+        self,
+        pools: Iterable[set[str]],
+        other_work: Mapping[str, float],
+        paper: Callable[[Seat], Paper | None],
+    ) -> Fairness:
+        """Forms are judged against `other_work`: each student's share of the points elsewhere."""
+        pools = list(pools)
+        tests = Counter[str]()
+        for family in self._families(pools, other_work):
+            tests[family.kind] += len(_comparable(family))
+        found = []
+        for family in self._families(pools, other_work):
+            outlier = _outlier(family, tests[family.kind])
+            if family.kind != "variants" and _comparable(family):
+                found.append(_compared(family, outlier, {}))
+            elif outlier:
+                found.append(self._contrasted(family, outlier, paper))
+        return Fairness(tuple(sorted(found, key=lambda one: -abs(one.gap))), tests.total())
+
+    def _families(self, pools: list[set[str]], other_work: Mapping[str, float]) -> Iterator[_Family]:
+        for pool in pools:
+            yield from self._pool(sorted(pool & self._questions.keys()))
+        if self.has_forms:
+            sat = [row for row, seat in enumerate(self._seats) if seat.form]
+            forms = np.array([[self._seats[row].form] for row in sat])
+            usual = sum(other_work.values()) / max(1, len(other_work))
+            abilities = np.array([[other_work.get(self._students[row], usual)] for row in sat])
+            outcomes = Outcomes(np.array(self._totals)[sat, None], abilities)
+            yield _Family("forms", "", outcomes, {f"form {form}": forms == form for form in np.unique(forms)})
+        for name, question in self._questions.items():
+            outcomes = Outcomes(np.array(question.scores)[:, None], np.array(question.abilities)[:, None])
+            groups = {}  # by who is in them, since many draws may part the class alike
+            for position, column in enumerate(np.array(question.draws).reshape(-1, DRAWS).T):
+                values, counts = np.unique(column, return_counts=True)
+                for value in values[np.argsort(-counts, kind="stable")[:DRAWS]]:
+                    inside = (column == value)[:, None]
+                    groups[(inside ^ inside[0]).tobytes()] = f"{position}={value}", inside
+            yield _Family("variants", name, outcomes, dict(groups.values()))
+
+    def _pool(self, members: list[str]) -> Iterator[_Family]:
+        drawn = defaultdict(list)
+        for number, name in enumerate(members):
+            question = self._questions[name]
+            for sitter, score, ability in zip(question.sitters, question.scores, question.abilities):
+                drawn[sitter].append((number, score, ability))
+        for picks, _ in Counter(map(len, drawn.values())).most_common(1):  # all, unless the quiz was edited
+            rows = np.array([row for row in drawn.values() if len(row) == picks])
+            groups = {
+                name: had for number, name in enumerate(members) if (had := rows[..., 0] == number).any()
+            }
+            if len(groups) > picks:
+                subject = ", ".join(members[:4]) + ", …" * (len(members) > 4)
+                yield _Family("pool", subject, Outcomes(rows[..., 1], rows[..., 2]), groups)
+
+    def _contrasted(self, family: _Family, outlier: str, paper: Callable[[Seat], Paper | None]) -> Comparison:
+        """With the two variants, one from each side, that are otherwise most alike."""
+        question, inside = self._questions[family.subject], family.groups[outlier]
+        if (gap := family.outcomes.gap(inside)) > 0 and 2 * inside.sum() >= inside.size:
+            inside, gap = ~inside, -gap
+        draws, first = np.array(question.draws).reshape(-1, DRAWS), int(inside.argmax())
+        nearest = int(np.where(inside[:, 0], DRAWS + 1, (draws != draws[first]).sum(axis=1)).argmin())
+        labels = ["the harder variants" if gap < 0 else "the easier variants", "the others"]
+        texts = {
+            label: _wording(paper(self._seats[question.sitters[row]]), family.subject)
+            for label, row in zip(labels, (first, nearest))
+        }
+        sides = _Family("variants", family.subject, family.outcomes, dict(zip(labels, (inside, ~inside))))
+        return _compared(sides, labels[0], texts)
+
+
+def merged(pools: Iterable[set[str]]) -> list[set[str]]:
+    """A paper does not say which pool a question came from, so pools that overlap count as one."""
+    apart: list[set[str]] = []
+    for pool in pools:
+        apart = [one for one in apart if not one & pool] + [pool.union(*(one for one in apart if one & pool))]
+    return apart
+
+
+def _comparable(family: _Family) -> dict[str, Mask]:
+    return {label: had for label, had in family.groups.items() if family.outcomes.can_compare(had)}
+
+
+def _outlier(family: _Family, tests: int) -> str | None:
+    """Of two versions, each is as odd as the other, and the harder one is named."""
+    outcomes = family.outcomes
+    chances = [
+        (round(outcomes.log_chance(had), 6), outcomes.gap(had), label)
+        for label, had in _comparable(family).items()
+        if outcomes.is_large(had, LEAST_GAP[family.kind])
+    ]
+    if not chances or min(chances)[0] > math.log(FALSE_ALARMS / tests):
+        return None
+    return min(chances, key=lambda chance: chance[len(family.groups) == 2])[2]
+
+
+def _compared(family: _Family, outlier: str | None, texts: Mapping[str, str]) -> Comparison:
+    outcomes = family.outcomes
+    versions = {name: outcomes.version(name, had, texts.get(name, "")) for name, had in family.groups.items()}
+    ordered = tuple(sorted(versions.values(), key=lambda version: version.mean))
+    if outlier is None:
+        return Comparison(family.kind, family.subject, ordered)
+    gap = outcomes.gap(family.groups[outlier])
+    return Comparison(family.kind, family.subject, ordered, versions[outlier], gap)
+
+
+def _wording(paper: Paper | None, question: str) -> str:
+    for problem in paper.problems if paper else ():
+        if (variant := problem.original or problem.variant).question == question:
+            parts = [
+                f"{as_markdown(part.lead)}\n\n({letter(index)}) {part.prompt} Answer: {part.key}"
+                for index, part in enumerate(variant.parts)
+            ]
+            form = f"Form {paper.seat.form}" if paper and paper.seat.form else ""
+            return to_text("\n\n".join([form, variant.text, *parts]))
+    return ""
