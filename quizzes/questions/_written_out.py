@@ -11,6 +11,10 @@ def dot_terms(left, right, offset=0):
     return " + ".join(terms + [par(offset, 4)] * bool(offset))
 
 
+def sum_terms(entries):
+    return " + ".join(par(x, 4) for x in entries)
+
+
 def square_terms(entries):
     return " + ".join(f"{par(x, 4)}^2" for x in entries)
 

@@ -1,0 +1,7 @@
+title: Linear regression
+instructions: You have 20 minutes, with pencil and calculator. If you slip, carry on from your own answer.
+questions:
+  - {question: line_on_scatter, points: 2}
+  - {pick: 1, from: [normal_equation, ridge_one_feature, ridge_value_and_slope], points: 4}
+  - {pick: 1, from: [unique_least_squares, redundant_feature], points: 2}
+  - {pick: 1, from: [ridge_lines, ridge_trends], points: 2}
