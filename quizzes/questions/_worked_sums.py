@@ -1,8 +1,8 @@
 """Arithmetic and lists, written out for worked solutions and alt text."""
 
-from softmark.quiz import approx, par, vec
+from softmark.quiz import approx, vec
 
-from ._written_out import dot_terms
+from ._written_out import dot_terms, sum_terms
 
 
 def weighted_sum(weights, values):
@@ -14,8 +14,7 @@ def mean_of(values):
     """(3 + 4) / 2 = 3.5; a lone value stands as it is."""
     if len(values) < 2:
         return approx(sum(values))
-    terms = " + ".join(par(value, 4) for value in values)
-    return rf"\frac{{{terms}}}{{{len(values)}}} {equals(sum(values) / len(values))}"
+    return rf"\frac{{{sum_terms(values)}}}{{{len(values)}}} {equals(sum(values) / len(values))}"
 
 
 def equals(value):

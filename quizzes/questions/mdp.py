@@ -229,7 +229,7 @@ def grid_backup(q):
         "The grid shows the current value $V$ of each cell, partway through value iteration. A robot moves "
         f"in the direction that it chooses with probability ${p}$, and {slip}. A move into the dark wall "
         f"or off the grid leaves it where it is. Every action has the reward ${r}$, and "
-        rf"$\gamma = {gamma}$. Do one backup at the cell $s$.",
+        rf"$\gamma = {gamma}$. Do one backup at $s$, the light grey cell.",
         board(V, here, wall),
     )
     Q[asked] = q.ask(
