@@ -125,7 +125,7 @@ LAYOUTS = [
     (
         8,
         "three points not in a row, so a line can cut off any one: all 8 labelings",
-        ["11 52 24", "12 53 25", "21 25 43", "11 51 34"],
+        ["11 52 24", "11 41 15", "21 25 43", "11 51 34"],
     ),
     (
         6,
