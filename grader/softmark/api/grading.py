@@ -50,8 +50,8 @@ class CodeGrader:
 
     def __call__(self, submissions: Iterable[Submission], count: int) -> Iterator[Graded]:
         results = grade_all(self.key, submissions, count, self.sandbox, self.jobs, self.scheduler)
-        for done, graded in enumerate(results, 1):
-            yield graded
+        for done, (submission, report) in enumerate(results, 1):
+            yield submission, compact(report)
             if self.progress:
                 self.progress(done, count)
 
@@ -99,7 +99,8 @@ def grade(
                 intake = find(_roster(book, groups))
         reports, summary, unrecorded = [], "", [*intake.entries, *_strangers(intake)]
         notes = [f"No work from: {', '.join(one.id for one in intake.missing)}."] * bool(intake.missing)
-    reports += [report for _, report in grader((entry.read() for entry in unrecorded), len(unrecorded))]
+    if unrecorded:
+        reports += [report for _, report in grader((one.read() for one in unrecorded), len(unrecorded))]
     notes += [f"{one}{' That work is graded, but not recorded.' * record}" for one in intake.unmatched]
     batch = Batch(sorted(reports, key=lambda report: report.student), notes + intake.notes, summary)
     if out is not None:

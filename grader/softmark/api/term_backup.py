@@ -1,5 +1,6 @@
 """Save the course's whole state in one file, and bring it back."""
 
+from datetime import datetime
 from os import PathLike
 from pathlib import Path
 
@@ -11,6 +12,8 @@ from ..gradebook.book import Gradebook
 def backup(course: Course, out: str | PathLike[str]) -> Path:
     """Write the gradebook, the secret and the issued quizzes to one file. Grading may go on meanwhile."""
     out = Path(out)
+    if out.is_dir():
+        out /= f"softmark-backup-{datetime.now(course.zone):%Y-%m-%d-%H%M%S}.zip"
     out.parent.mkdir(parents=True, exist_ok=True)
     with Gradebook(course) as book:
         write_backup(book, out, course.secret)

@@ -13,7 +13,7 @@ from ..gradebook.location import has_gradebook
 def check_solution_may_go(course: Course, assignment: Assignment) -> None:
     """Work with no dates and no extension holds nothing back."""
     now = datetime.now(timezone.utc)
-    for other, exercise in _answered_by(course, assignment):
+    for other, exercise in answered_by(course, assignment):
         assessment = find_assessment(course, other)
         policy = assessment.policy
         usual = policy.due and policy.closes(policy.due)
@@ -30,7 +30,7 @@ def check_solution_may_go(course: Course, assignment: Assignment) -> None:
         raise SoftmarkError(f"{other}{shared} {state}. Release the solution once it has closed.")
 
 
-def _answered_by(course: Course, assignment: Assignment) -> Iterator[tuple[str, str]]:
+def answered_by(course: Course, assignment: Assignment) -> Iterator[tuple[str, str]]:
     """The assignment itself, then each other one that sets an exercise in its solution."""
     yield assignment.name, ""
     for other in course.assignments:
@@ -44,4 +44,5 @@ def _closes(course: Course, assessment: Assessment) -> datetime | None:
     from ..gradebook.book import Gradebook
 
     with Gradebook(course) as book:
-        return book.closes(assessment)
+        promised = (extension.until for extension in book.extensions(assessment) if extension.until)
+        return book.closes(assessment) or max(promised, default=None)

@@ -50,6 +50,8 @@ def export(
             "--from goes with --to canvas and --to moodle, and both need it. It is the gradebook that Canvas "
             "exports, or the grading worksheet that Moodle does."
         )
+    if Path(out).is_dir():
+        raise SoftmarkError(f"{out} is a folder. Name the file to write.")
     with Gradebook(course) as book:
         marks = marks_in(book, names)
         if to in ("moodle", "feedback") and len(marks.assessments) > 1:
@@ -75,7 +77,7 @@ def export(
     notes = [f"No row of {download} is surely theirs, so these marks were left out: {unplaced}."] * bool(
         unplaced
     )
-    return Exported(filled.written, [*notes, *filled.notes, *_without_marks(marks)])
+    return Exported(filled.written, [*marks.notes, *notes, *filled.notes, *_without_marks(marks)])
 
 
 def _zero_missing(marks: Marks) -> None:

@@ -19,6 +19,7 @@ from .term import find_student
 class Marks:
     assessments: list[Assessment]
     rows: dict[Student, list[FinalMark]]  # a mark for each assessment
+    notes: Sequence[str] = ()
 
 
 @dataclass(frozen=True)
@@ -39,15 +40,17 @@ def marks(course: Course, names: Sequence[str] = ()) -> Marks:
 def marks_in(book: Gradebook, names: Sequence[str]) -> Marks:
     course = book.course
     chosen = [find_assessment(course, name) for name in names]
+    notes = []
     if not chosen:
         in_use = book.assessments_in_use()
         chosen = [one for one in all_assessments(course) if one.name in in_use]
+        gone = sorted(in_use - {one.name for one in chosen})
+        notes = [f"{name} has records but is no longer in the course, so it is left out." for name in gone]
     if not chosen:
         raise SoftmarkError("The gradebook has no marks yet. Run `softmark grade` or `softmark quiz mark`.")
     members = {student.id: student for student in book.roster.members()}
-    return Marks(
-        chosen, {members[row[0].student]: row for row in book.marks(chosen) if row[0].student in members}
-    )
+    rows = {members[row[0].student]: row for row in book.marks(chosen) if row[0].student in members}
+    return Marks(chosen, rows, notes)
 
 
 def total(row: Sequence[FinalMark]) -> tuple[float, float]:

@@ -8,7 +8,7 @@ from datetime import datetime
 from ..gradebook.assessments import Assessment
 from ..gradebook.book import Gradebook
 from ..gradebook.explain import count, explain, some
-from ..gradebook.records import Arrival, Attempt, FinalMark, KeyVersion, Status
+from ..gradebook.records import Arrival, Attempt, FinalMark, KeyVersion, Status, compact
 from ..reports.text import points
 from ..results import Report
 from ..submission.files import Submission
@@ -50,7 +50,7 @@ def record(
     notes = _state_time(book, list(stored.values()), stated) if stated else []
 
     done = [one for one in last.values() if reuse and one.result and one.result.key == key]
-    reports = dict(zip((one.id for one in done), book.submissions.reports(done)))
+    reports = dict(zip((one.id for one in done), map(compact, book.submissions.reports(done))))
     to_grade = [
         one for one in stored.values() if one.id not in reports and (one.id in shown or not one.result)
     ]

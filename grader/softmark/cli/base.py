@@ -1,5 +1,7 @@
 """The `softmark` command itself, and what its subcommands share."""
 
+import atexit
+import gc
 import io
 import os
 import sys
@@ -26,6 +28,9 @@ class Program(click.Group):
     def main(self, *args: Any, **kwargs: Any) -> Any:
         # The matrices are tiny, and idle BLAS threads would cost more than the grading.
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+        # Imports make many objects and no garbage, so searching them, as they load and at exit, is wasted.
+        gc.set_threshold(50_000)
+        atexit.register(gc.freeze)
         for stream in (sys.stdout, sys.stderr):
             if isinstance(stream, io.TextIOWrapper):
                 stream.reconfigure(errors="backslashreplace")

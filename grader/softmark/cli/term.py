@@ -47,6 +47,9 @@ def roster(file: Path | None, add: bool) -> None:
         say(f"Added {one.id} {one.name}".strip() for one in change.added)
     say(f"Dropped {one.id} {one.name}".strip() for one in change.dropped)
     say(f"The records of {old} are now those of {new}." for old, new in change.renamed.items())
+    say(
+        f"{one} has records but is not on the roster, so is left out of the marks." for one in change.unlisted
+    )
 
 
 @decision

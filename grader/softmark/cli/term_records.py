@@ -22,6 +22,7 @@ def marks(names: tuple[str, ...]) -> None:
     from ..reports.term_text import mark_cell, out_of, table_lines
 
     found = marks(open_course(), names)
+    say(found.notes, err=True)
     if len(found.assessments) == 1:
         rows = [["student", "name", found.assessments[0].name, ""]]
         rows += [

@@ -17,7 +17,7 @@ _RESPELLINGS = (
     (r"(?<=\d) ?([AP])\.? ?M\b\.?", r" \1M"),
     (r"(?<![\d.:])(\d\d?)[.H](\d\d)(?= [A-Z]+$|$)", r"\1:\2"),
     (r"\b(UTC|GMT) ?(?=[+-]\d)", ""),  # or it would take UTC+2 for two hours behind
-    (r"@|\bBY\b|\bTHE\b| - |[()]", " "),
+    (r"@|\b(BY|THE|ON|AT|OF)\b| - |[()]", " "),
     (r"\bTUES\b", "TUE"),
     (r"\bTHURS?\b", "THU"),
 )
@@ -107,7 +107,7 @@ def _parse(text: str, zone: tzinfo, day_means: time) -> datetime:
         raise SoftmarkError(f"needs a year of four digits. {_EXAMPLE}.")
     if moment.date() != other.date() or not 1970 < moment.year < 3000:
         raise ValueError
-    numbers = re.match(r"\D*(\d\d?)[-/., ]+(\d\d?)[-/., ]+\d{4}", text)
+    numbers = re.search(r"(?<![\d:./-])(\d\d?)[-/., ]+(\d\d?)[-/., ]+\d{4}", text)
     in_words = f"{moment:%b}".upper() in text
     if numbers and not in_words and moment.day <= 12 and moment.day != moment.month:
         swapped = moment.replace(month=moment.day, day=moment.month)
@@ -119,7 +119,6 @@ def _parse(text: str, zone: tzinfo, day_means: time) -> datetime:
         )
     if moment.hour != other.hour:
         moment = datetime.combine(moment.date(), day_means, moment.tzinfo)
-        return moment if moment.tzinfo else moment.replace(tzinfo=zone)
     return moment if moment.tzinfo else _on_the_clock(moment, zone, names[0] if names else None)
 
 

@@ -28,7 +28,7 @@ class Policy:
         """The last moment at which work that is due at `due` is taken."""
         days, rate = self.late.max_days, self.late.percent_per_day
         if days is None:  # for as long as it could earn anything
-            days = min(1000, self.grace_days + math.ceil(min(100 / rate, 1000)) - 1) if rate else 0
+            days = self.grace_days + math.ceil(100 / rate) - 1 if rate else 0
         return days_after(due, days, self.zone)
 
 

@@ -27,6 +27,10 @@ class Late(Settings, frozen=True):
     max_days: Days | None = None  # later work is not accepted, grace days or not
     use_grace_days: bool = True
 
+    def __post_init__(self) -> None:
+        if 0 < self.percent_per_day < 1:
+            raise ValueError("`percent_per_day` is under 1%. For a tenth of the points, write 10, not 0.1.")
+
 
 class Scheduled(Settings, frozen=True, kw_only=True):
     """What assignments and quizzes share. What is left out follows course.yaml."""

@@ -1,11 +1,15 @@
 """Read a YAML file into typed settings, with errors that give the line and the fix."""
 
+import json
 import re
+from collections.abc import Callable
+from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
 import msgspec
 import yaml
+from msgspec import inspect
 
 from ..errors import SoftmarkError, did_you_mean
 
@@ -15,6 +19,8 @@ MAX_BYTES = 1 << 20
 MAX_NODES = 100_000  # aliases can multiply a small file
 _WORDS = {"object": "`key: value` lines", "array": "a list", "str": "text", "float": "a number"}
 _WORDS |= {"int": "a whole number", "bool": "true or false", "null": "nothing"}
+_BOOLS = {"yes": "true", "on": "true", "no": "false", "off": "false"}
+_type_info: Callable[[Any], inspect.Type] = cache(inspect.type_info)
 
 
 def read_yaml(path: Path, kind: type[T]) -> T:
@@ -25,24 +31,33 @@ def read_yaml(path: Path, kind: type[T]) -> T:
     except (RecursionError, StopIteration):
         raise SoftmarkError(f"{path}: too deeply nested or too large. Remove repeated aliases.") from None
     try:
-        return msgspec.convert(plain, kind, strict=False)
+        return msgspec.convert(_as_meant(plain, _type_info(kind)), kind, strict=False)
     except msgspec.ValidationError as error:
         raise _explain(str(error), root, path, kind) from None
 
 
 def line_of(path: Path, text: str) -> str:
     """The place of the first scalar that equals `text`, for errors found after reading."""
-    for event in yaml.parse(path.read_bytes(), yaml.BaseLoader):
+    for event in yaml.parse(_text(path), yaml.BaseLoader):
         if isinstance(event, yaml.ScalarEvent) and event.value == text and event.start_mark:
             return f"{path}, line {event.start_mark.line + 1}"
     return str(path)
+
+
+def _text(path: Path) -> str:
+    """Pasting brings no-break spaces, and editors indent with tabs. YAML takes neither."""
+    data = path.read_bytes()
+    text = data.decode(json.detect_encoding(data)).replace("\xa0", " ")
+    if re.search(r"^\t* +[^\s#]", text, re.MULTILINE):  # beside spaces, a tab's width would be a guess
+        return text
+    return re.sub(r"^\t+", lambda tabs: "  " * len(tabs[0]), text, flags=re.MULTILINE)
 
 
 def _compose(path: Path) -> yaml.Node:
     try:
         if path.stat().st_size > MAX_BYTES:
             raise SoftmarkError(f"{path}: larger than {MAX_BYTES >> 20} MB, so it cannot be a settings file.")
-        root = yaml.compose(path.read_bytes(), yaml.BaseLoader)
+        root = yaml.compose(_text(path), yaml.BaseLoader)
     except OSError as error:
         raise SoftmarkError(f"{path}: {error.strerror}.") from None
     except yaml.MarkedYAMLError as error:
@@ -51,7 +66,7 @@ def _compose(path: Path) -> yaml.Node:
             f"{path}, line {mark.line + 1 if mark else 1}: not valid YAML ({error.problem}). "
             "Indent with spaces, close every bracket, and put quotes round text that holds a colon."
         ) from None
-    except (yaml.YAMLError, RecursionError):
+    except (yaml.YAMLError, RecursionError, UnicodeError):
         raise SoftmarkError(f"{path}: not readable as YAML text. Save it as UTF-8.") from None
     if root is None:
         raise SoftmarkError(f"{path}: the file is empty. Start it with a line such as `title: My title`.")
@@ -73,9 +88,39 @@ def _plain(node: yaml.Node, path: Path, allowance: Any) -> Any:
     return mapping
 
 
+def _as_meant(value: Any, info: inspect.Type, key: str = "") -> Any:
+    """Read `Best`, `yes`, `10%`, an empty value and a list without brackets as their type expects."""
+    options = [one for one in getattr(info, "types", [info]) if not isinstance(one, inspect.NoneType)]
+    if isinstance(value, dict) and (fields := {field.encode_name: field for field in _fields(info)}):
+        unset = {
+            name
+            for name, field in fields.items()
+            if not field.required and value.get(name) in ("", "~", "null")
+        }
+        return {
+            name: _as_meant(inner, fields[name].type, name) if name in fields else inner
+            for name, inner in value.items()
+            if name not in unset
+        }
+    if len(options) != 1:
+        return value
+    match value, options[0]:
+        case list(), inspect.VarTupleType(item_type=item):
+            return [_as_meant(inner, item) for inner in value]
+        case str(), inspect.VarTupleType(item_type=inspect.StrType()):
+            return [word.strip() for word in value.split(",")]
+        case str(), inspect.LiteralType(values=choices):
+            return next((choice for choice in choices if str(choice).lower() == value.lower()), value)
+        case str(), inspect.BoolType():
+            return _BOOLS.get(value.lower(), value)
+        case str(), inspect.FloatType() if "percent" in key:
+            return value.removesuffix("%").strip()
+    return value
+
+
 def _explain(message: str, root: yaml.Node, path: Path, kind: Any) -> SoftmarkError:
     cause, _, where = message.partition(" - at `$")
-    node, info, label = root, msgspec.inspect.type_info(kind), "the file"
+    node, info, label = root, _type_info(kind), "the file"
     for field, index in re.findall(r"\.(\w+)|\[(\d+|\.\.\.)\]", where):
         if field:
             node, label = _child(node, field), f"`{field}`"
@@ -94,6 +139,10 @@ def _explain(message: str, root: yaml.Node, path: Path, kind: Any) -> SoftmarkEr
         cause = f"{label} needs a `{missing[1]}`. Add a line `{missing[1]}: ...`."
     elif expected := re.match(r"Expected `(\w+)[^`]*`([^,]*)", cause):
         cause = f"{label} must be {_WORDS.get(expected[1], expected[1])}{expected[2]}. Correct its value."
+    elif choices := [
+        one for option in getattr(info, "types", [info]) for one in getattr(option, "values", ())
+    ]:
+        cause = f"{label} must be {' or '.join(map(str, choices))}. Correct its value."
     else:
         cause = f"{label}: {cause}"
     return SoftmarkError(f"{path}, line {node.start_mark.line + 1}: {cause}")
@@ -103,6 +152,6 @@ def _child(node: yaml.Node, name: str) -> yaml.Node:
     return next((value for key, value in node.value if key.value == name), node)
 
 
-def _fields(info: msgspec.inspect.Type) -> list[msgspec.inspect.Field]:
+def _fields(info: inspect.Type) -> list[inspect.Field]:
     options = getattr(info, "types", [info])
     return [field for option in options for field in getattr(option, "fields", ())]

@@ -13,7 +13,7 @@ from .tables import DateCell, Table, header_key, read_table
 _POINTS = ("score", "points", "mark", "marks", "grade")  # headings that will do when there is one part
 _COMMENTS = ("comment", "comments", "feedback", "note", "notes")
 _EMPTY = ("", "-", "–", "—", "n/a", "na", "#n/a", "nan", "null", "none")
-_NUMBER = r"\d{1,7}(?:[.,]\d*)?|[.,]\d+"
+_NUMBER = r"(?:\d{1,7}(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?0?\d)?"
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,5 @@
 """The course's whole state in one zip. Its gradebook is a SQLite file, wherever the real one lives."""
 
-import filecmp
 import os
 import shutil
 import zipfile
@@ -64,16 +63,11 @@ def restore_backup(course: Course, file: Path, replace: bool) -> Path | None:
         source = Database(Path(scratch, FILE_NAME))  # which upgrades an old one and refuses a newer
         try:
             with Gradebook(course) as book:
-                differ = (
-                    name
-                    for name in files
-                    if (state / name).exists() and not filecmp.cmp(files[name], state / name, False)
-                )
-                if in_the_way := "records" if _has_rows(book.database) else next(differ, None):
+                if _has_rows(book.database) or any(_differ(files[name], state / name) for name in files):
                     if not replace:
                         raise SoftmarkError(
-                            f"This course already has other {in_the_way}. To put the backup in their place, "
-                            "add --replace, which first saves them."
+                            "This course has records or a secret of its own. To put the backup in their "
+                            "place, add --replace, which first saves them."
                         )
                     kept = state / REPLACED / f"{datetime.now(timezone.utc):%Y%m%dT%H%M%S.%f}.zip"
                     kept.parent.mkdir(exist_ok=True)
@@ -110,6 +104,10 @@ def _unpack(file: Path, folder: Path) -> None:
         raise SoftmarkError(
             f"{file}: not a whole file that `softmark backup` wrote. Try another copy."
         ) from None
+
+
+def _differ(saved: Path, present: Path) -> bool:
+    return present.exists() and saved.read_bytes().strip() != present.read_bytes().strip()
 
 
 def _has_rows(database: Database) -> bool:

@@ -1,7 +1,7 @@
 """One course's gradebook."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 
@@ -77,7 +77,7 @@ class Gradebook:
 
     def due(self, assessment: Assessment, student: str) -> datetime | None:
         """With the student's extension."""
-        extension = next(iter(self._extensions(assessment, student)), None)
+        extension = next(iter(self.extensions(assessment, student)), None)
         return personal_due(assessment.policy, extension)
 
     def is_open(self, assessment: Assessment, student: str, now: datetime) -> bool:
@@ -86,12 +86,12 @@ class Gradebook:
         return policy.is_released(now) and (due is None or now <= policy.closes(due))
 
     def closes(self, assessment: Assessment) -> datetime | None:
-        """The last moment at which anyone may hand it in. None if it has no deadline and no extension."""
+        """The last moment at which anyone may hand it in. None if it has no deadline."""
         policy = assessment.policy
-        dues = [personal_due(policy, extension) for extension in [None, *self._extensions(assessment)]]
+        dues = [personal_due(policy, extension) for extension in [None, *self.extensions(assessment)]]
         return max((policy.closes(due) for due in dues if due), default=None)
 
-    def _extensions(self, assessment: Assessment, student: str | None = None) -> Iterable[Decision]:
+    def extensions(self, assessment: Assessment, student: str | None = None) -> list[Decision]:
         return [
             one for one in self.decisions.in_force(assessment.name, student) if one.kind is Kind.EXTENSION
         ]

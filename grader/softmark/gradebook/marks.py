@@ -33,10 +33,10 @@ def term_marks(
 
 
 def personal_due(policy: Policy, extension: Decision | None) -> datetime | None:
-    """An extension never brings a deadline forward."""
-    if extension and extension.until:
-        return max(extension.until, policy.due or extension.until)
-    return policy.due and days_after(policy.due, (extension and extension.days) or 0, policy.zone)
+    """An extension never brings a deadline forward, nor makes one where there is none."""
+    if not (policy.due and extension):
+        return policy.due
+    return max(policy.due, extension.until or days_after(policy.due, extension.days or 0, policy.zone))
 
 
 def in_order(attempts: Sequence[Attempt]) -> list[Attempt]:

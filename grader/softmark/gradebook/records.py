@@ -1,12 +1,24 @@
 """What goes into the gradebook and what comes out, as plain values."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import Enum
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..formats.roster import Student
+from ..results import Item, Report
 from ..submission.files import Submission
+
+
+def compact(report: Report) -> Report:
+    """The same report, sharing its items with earlier ones. A class repeats itself a lot."""
+    return replace(report, items=tuple(map(_shared, report.items)))
+
+
+@lru_cache(maxsize=4096)
+def _shared(item: Item) -> Item:
+    return item
 
 
 class KeyVersion(NamedTuple):

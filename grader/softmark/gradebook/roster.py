@@ -19,6 +19,7 @@ class RosterChange:
     dropped: list[Student]
     renamed: dict[str, str]  # ids whose records now belong to another id
     enrolled: int
+    unlisted: list[str]  # have records from before there was a roster, and fit nobody on it
 
 
 class Roster:
@@ -59,6 +60,7 @@ class Roster:
             [after[key][0] for key in sorted(was_in) if after[key][1] == DROPPED],
             renamed,
             sum(standing == ENROLLED for _, standing in after.values()),
+            sorted(key for key, (_, standing) in after.items() if standing == UNLISTED),
         )
 
     def remember(self, seen: Sequence[Student]) -> None:
