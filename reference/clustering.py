@@ -30,7 +30,7 @@ def kmeans_objective(X: Floats, centers: Floats, labels: Ints) -> float:
     Returns a number.
 
     >>> X = np.array([[0.0, 0.0], [4.0, 1.0]])
-    >>> kmeans_objective(X, np.array([[1.0, 1.0]]), np.array([0, 0]))
+    >>> float(kmeans_objective(X, np.array([[1.0, 1.0]]), np.array([0, 0])))
     11.0
     """
     return float(np.sum((X - centers[labels]) ** 2))
@@ -42,8 +42,8 @@ def kmeans_step(X: Floats, centers: Floats) -> Floats:
     Each point joins its nearest center by Euclidean distance, and the lowest index in a tie. Each
     center then moves to the mean of its points. A center that got no points stays where it is.
 
-    X: (n, d) points.
-    centers: (k, d). Leave this array as it is.
+    X: (n, d) points, as floats.
+    centers: (k, d) floats. Leave this array as it is.
     Returns the new centers, (k, d), in the same order.
 
     >>> X = np.array([[0.0, 0.0], [2.0, 1.0], [8.0, 6.0]])
@@ -61,9 +61,9 @@ def kmeans(X: Floats, centers: Floats, max_steps: int) -> tuple[Floats, Ints]:
     A round assigns the points and then moves the centers, as in kmeans_step. Stop when a round's
     labels equal those of the round before, or after max_steps rounds.
 
-    X: (n, d) points.
-    centers: (k, d) starting centers. Leave this array as it is.
-    max_steps: at least 1.
+    X: (n, d) points, as floats, on any scale.
+    centers: (k, d) starting centers, as floats. Leave this array as it is.
+    max_steps: at least 1, and perhaps far more rounds than there is time for.
     Returns (centers, labels): the (k, d) centers after the last move, and the (n,) assignment that
         was made just before that move. Do not assign again at the end.
 

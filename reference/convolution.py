@@ -18,7 +18,7 @@ def conv_output_size(n: int, k: int, stride: int, pad: int) -> int:
 
     All four are integers, and k <= n + 2 * pad. Returns an integer.
 
-    >>> conv_output_size(8, 3, 2, 1)
+    >>> int(conv_output_size(8, 3, 2, 1))
     4
     """
     return (n + 2 * pad - k) // stride + 1
@@ -131,7 +131,7 @@ def count_parameters(size: int, channels: int, layers: Sequence[tuple[Any, ...]]
     A conv or pool layer turns a side of n into (n + 2 * pad - k) // stride + 1.
     Returns an integer.
 
-    >>> count_parameters(8, 3, [("conv", 4, 3, 1, 1), ("pool", 2, 2), ("dense", 10)])
+    >>> int(count_parameters(8, 3, [("conv", 4, 3, 1, 1), ("pool", 2, 2), ("dense", 10)]))
     762
     """
     total = 0

@@ -28,7 +28,7 @@ def knn_classify(X: Floats, y: Ints, X_query: Floats, k: int) -> Ints:
     Distance is Euclidean. Of two samples equally far away, the one of lower index is nearer. A tied
     vote goes to the lowest label. A training sample that equals the query counts like any other.
 
-    X: (n, d) training samples.
+    X: (n, d) training samples. They and the queries are floats, never uint8.
     y: (n,) integer labels, which may be negative or skip values.
     X_query: (m, d). k: from 1 to n.
     Returns (m,) labels.
@@ -46,7 +46,8 @@ def knn_regress(X: Floats, y: Floats, X_query: Floats, k: int) -> Floats:
     Distance is Euclidean. Of two samples equally far away, the one of lower index is nearer. A
     training sample that equals the query counts like any other.
 
-    X: (n, d) training samples. y: (n,) targets.
+    X: (n, d) training samples. They and the queries are floats, never uint8.
+    y: (n,) targets.
     X_query: (m, d). k: from 1 to n.
     Returns (m,) predictions.
 

@@ -56,9 +56,9 @@ def has_unique_solution(X: Floats) -> bool:
     X is (n, d). Returns True or False. Columns are either dependent up to rounding or clearly
     independent, and the answer must not change when all of X is scaled, say by 0.00001.
 
-    >>> has_unique_solution(np.array([[1.0, 2.0], [2.0, 4.0], [3.0, 6.0]]))
+    >>> bool(has_unique_solution(np.array([[1.0, 2.0], [2.0, 4.0], [3.0, 6.0]])))
     False
-    >>> has_unique_solution(np.array([[1.0, 2.0], [2.0, 4.0], [3.0, 7.0]]))
+    >>> bool(has_unique_solution(np.array([[1.0, 2.0], [2.0, 4.0], [3.0, 7.0]])))
     True
     """
     return bool(np.linalg.matrix_rank(X) == X.shape[1])

@@ -62,8 +62,8 @@ def autoencoder_gradients(
 def cosine_similarity(A: Floats, B: Floats) -> Floats:
     """Find the cosine of the angle between every row of A and every row of B.
 
-    Entry (i, j) is A[i] . B[j] / (||A[i]|| * ||B[j]||), with Euclidean norms. Rows may be very
-    short or very long, but none is all zero.
+    Entry (i, j) is A[i] . B[j] / (||A[i]|| * ||B[j]||), with Euclidean norms. A row's length may be
+    anything from 0.01 to 1000, so none is all zero.
 
     A is (n, d) and B is (m, d). Returns (n, m).
 
@@ -77,7 +77,8 @@ def nearest_embeddings(E: Floats, query: Floats, k: int) -> Ints:
     """Find the k rows of E with the highest cosine similarity to a query.
 
     The most similar comes first, and among equally similar rows the lowest index does. The
-    query need not be a row of E; if it is, that row counts like any other.
+    query need not be a row of E; if it is, that row counts like any other. Similarities are
+    either clearly apart or come out exactly equal however they are computed, so use no tolerance.
 
     E is (n, d), an embedding per row, and query is (d,). None of them is all zero, and
     1 <= k <= n. Returns the (k,) integer row indices.
@@ -94,7 +95,8 @@ def analogy(E: Floats, a: int, b: int, c: int) -> int:
 
     The answer is the row with the highest cosine similarity to E[b] - E[a] + E[c], other than
     rows a, b and c themselves. Rows enter that sum as they are, without being normalised. In a
-    tie the lowest index wins. Every candidate's similarity may be negative.
+    tie the lowest index wins. Every candidate's similarity may be negative. The best is either
+    clearly ahead or tied exactly, however the similarities are computed, so use no tolerance.
 
     E is (n, d) with n >= 4, and a, b and c are different row indices. Neither a row nor the sum
     is all zero. Returns the answer's row index in E, an integer.

@@ -59,7 +59,8 @@ def information_gain(left: Ints, right: Ints) -> float:
     p_c * log2(p_c) over the classes c that occur, where p_c is the fraction of labels equal to c.
 
     left: (n_left,) and right: (n_right,) integer labels. There may be any number of classes, and
-        labels may be negative or skip values. One side may be empty, and then has entropy 0.
+        labels may be negative or skip values. One side, but never both, may be empty, and then has
+        entropy 0.
     Returns a number.
 
     >>> round(float(information_gain(np.array([0, 0, 1]), np.array([1]))), 3)
@@ -81,7 +82,8 @@ def best_split(X: Floats, y: Ints) -> tuple[int, float]:
     Returns (feature, threshold): an integer and a number.
 
     >>> X = np.array([[1.0, 6.0], [2.0, 1.0], [3.0, 4.0], [4.0, 2.0]])
-    >>> best_split(X, np.array([1, 0, 1, 0]))
+    >>> feature, threshold = best_split(X, np.array([1, 0, 1, 0]))
+    >>> int(feature), float(threshold)
     (1, 3.0)
     """
     return _cheapest_split(X, y, split_entropy)
@@ -101,7 +103,9 @@ def best_regression_split(X: Floats, y: Floats) -> tuple[int, float]:
     y: (n,) real targets.
     Returns (feature, threshold): an integer and a number.
 
-    >>> best_regression_split(np.array([[1.0], [2.0], [4.0]]), np.array([1.0, 2.0, 9.0]))
+    >>> X = np.array([[1.0], [2.0], [4.0]])
+    >>> feature, threshold = best_regression_split(X, np.array([1.0, 2.0, 9.0]))
+    >>> int(feature), float(threshold)
     (0, 3.0)
     """
     return _cheapest_split(X, y, _split_squared_error)

@@ -97,9 +97,9 @@ def is_convex_quadratic(H):
     H is (d, d) and symmetric. Returns True when its least eigenvalue is >= -1e-9, and False
     otherwise. The margin is there because rounding can push an eigenvalue of 0 just below 0.
 
-    >>> is_convex_quadratic(np.array([[1.0, 1.0], [1.0, 1.0]]))
+    >>> bool(is_convex_quadratic(np.array([[1.0, 1.0], [1.0, 1.0]])))
     True
-    >>> is_convex_quadratic(np.array([[1.0, 2.0], [2.0, 1.0]]))
+    >>> bool(is_convex_quadratic(np.array([[1.0, 2.0], [2.0, 1.0]])))
     False
     """
     raise NotImplementedError

@@ -41,7 +41,8 @@ def sigmoid(z):
     """Turn scores into probabilities, entry by entry: 1 / (1 + exp(-z)).
 
     z is an array of any shape, and the result has the same shape. It must be finite for
-    scores as extreme as -1000 and 1000.
+    scores as extreme as -1000 and 1000. An overflow warning on the way to a right answer is
+    harmless, and costs nothing.
 
     >>> sigmoid(np.array([-1000.0, 0, 2])).round(3)
     array([0.   , 0.5  , 0.881])
@@ -56,7 +57,7 @@ def softmax(z):
 
     z is one vector (K,) or a batch (n, K) in which each row is treated on its own. The result
     has the shape of z. It must be finite and right for scores as extreme as -1000 and 1000,
-    even when one row is very high and another very low.
+    even when one row is very high and another very low, or a single row holds both extremes.
 
     >>> softmax(np.array([[0.0, 1, 2], [1000, 1000, -1000]])).round(3)
     array([[0.09 , 0.245, 0.665],

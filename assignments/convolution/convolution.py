@@ -16,7 +16,7 @@ def conv_output_size(n, k, stride, pad):
 
     All four are integers, and k <= n + 2 * pad. Returns an integer.
 
-    >>> conv_output_size(8, 3, 2, 1)
+    >>> int(conv_output_size(8, 3, 2, 1))
     4
     """
     raise NotImplementedError
@@ -119,7 +119,7 @@ def count_parameters(size, channels, layers):
     A conv or pool layer turns a side of n into (n + 2 * pad - k) // stride + 1.
     Returns an integer.
 
-    >>> count_parameters(8, 3, [("conv", 4, 3, 1, 1), ("pool", 2, 2), ("dense", 10)])
+    >>> int(count_parameters(8, 3, [("conv", 4, 3, 1, 1), ("pool", 2, 2), ("dense", 10)]))
     762
     """
     raise NotImplementedError

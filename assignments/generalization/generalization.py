@@ -41,7 +41,7 @@ def sample_size(n_hypotheses, eps, delta):
 
     n_hypotheses >= 1, 0 < eps < 1 and 0 < delta < 1. Returns an integer, which must be exact.
 
-    >>> sample_size(10, 0.1, 0.05)
+    >>> int(sample_size(10, 0.1, 0.05))
     300
     """
     raise NotImplementedError
@@ -54,7 +54,7 @@ def count_dichotomies(labelings):
     label that hypothesis h gives to point i. Hypotheses that agree on every point count once.
     There may be as many as 100 points. Returns an integer.
 
-    >>> count_dichotomies(np.array([[0, 1], [1, 0], [0, 1], [1, 1]]))
+    >>> int(count_dichotomies(np.array([[0, 1], [1, 0], [0, 1], [1, 1]])))
     3
     """
     raise NotImplementedError
@@ -66,9 +66,9 @@ def shatters(labelings):
     labelings is (hypotheses, points), each at least 1, and holds 0s and 1s: entry [h, i] is the
     label that hypothesis h gives to point i. Rows may repeat. Returns True or False.
 
-    >>> shatters(np.array([[0, 1], [1, 0], [0, 1], [1, 1]]))
+    >>> bool(shatters(np.array([[0, 1], [1, 0], [0, 1], [1, 1]])))
     False
-    >>> shatters(np.array([[0, 1], [1, 0], [0, 0], [1, 1]]))
+    >>> bool(shatters(np.array([[0, 1], [1, 0], [0, 0], [1, 1]])))
     True
     """
     raise NotImplementedError
@@ -83,7 +83,7 @@ def vc_dimension(labelings):
     A set of points is any choice of columns, adjacent or not. It is shattered when the rows show
     every possible labeling of those columns. Returns an integer: 0 if no point gets both labels.
 
-    >>> vc_dimension(np.array([[0, 0, 0], [0, 0, 1], [1, 0, 0], [1, 1, 1]]))
+    >>> int(vc_dimension(np.array([[0, 0, 0], [0, 0, 1], [1, 0, 0], [1, 1, 1]])))
     2
     """
     raise NotImplementedError

@@ -16,7 +16,7 @@ def discounted_return(rewards, gamma):
     gamma: the discount, from 0 to 1.
     Returns a number.
 
-    >>> discounted_return(np.array([1.0, 2.0, 8.0]), 0.5)
+    >>> float(discounted_return(np.array([1.0, 2.0, 8.0]), 0.5))
     4.0
     """
     raise NotImplementedError
@@ -26,11 +26,11 @@ def policy_values_finite(T, R, policy, gamma, horizon):
     """The value of following a policy from each state, with horizon steps left.
 
         V_0[s] = 0
-        V_h[s] = R[s, a] + gamma * sum over t of T[s, a, t] * V_(h-1)[t],  where a = policy[s]
+        V_h[s] = R[s, a] + gamma * sum over s' of T[s, a, s'] * V_(h-1)[s'],  where a = policy[s]
 
     Every entry of V_h is computed from V_(h-1), never from entries of V_h.
 
-    T: (S, A, S); T[s, a, t] is the probability that action a in state s leads to state t.
+    T: (S, A, S); T[s, a, s'] is the probability that action a in state s leads to state s'.
     R: (S, A) rewards. policy: (S,) action indices.
     gamma: the discount, from 0 to 1. horizon: 0 or more.
     Returns V_horizon, (S,).
@@ -45,11 +45,11 @@ def policy_values_finite(T, R, policy, gamma, horizon):
 def policy_values(T, R, policy, gamma):
     """The value of following a policy from each state forever: the V that solves
 
-        V[s] = R[s, a] + gamma * sum over t of T[s, a, t] * V[t],  where a = policy[s]
+        V[s] = R[s, a] + gamma * sum over s' of T[s, a, s'] * V[s'],  where a = policy[s]
 
     These are S linear equations in S unknowns, and np.linalg.solve may solve them.
 
-    T: (S, A, S); T[s, a, t] is the probability that action a in state s leads to state t.
+    T: (S, A, S); T[s, a, s'] is the probability that action a in state s leads to state s'.
     R: (S, A) rewards. policy: (S,) action indices.
     gamma: the discount, at least 0 and below 1. It may be as high as 0.99.
     Returns V, (S,).
@@ -65,11 +65,11 @@ def optimal_q(T, R, gamma, horizon):
     """The value of taking action a in state s and then acting optimally, with horizon steps left.
 
         Q_0[s, a] = 0
-        Q_h[s, a] = R[s, a] + gamma * sum over t of T[s, a, t] * max over b of Q_(h-1)[t, b]
+        Q_h[s, a] = R[s, a] + gamma * sum over s' of T[s, a, s'] * max over b of Q_(h-1)[s', b]
 
     Every entry of Q_h is computed from Q_(h-1), never from entries of Q_h.
 
-    T: (S, A, S); T[s, a, t] is the probability that action a in state s leads to state t.
+    T: (S, A, S); T[s, a, s'] is the probability that action a in state s leads to state s'.
     R: (S, A) rewards.
     gamma: the discount, from 0 to 1. horizon: 0 or more.
     Returns Q_horizon, (S, A).
@@ -97,12 +97,12 @@ def greedy_policy(Q):
 def value_iteration(T, R, gamma, eps):
     """Approach the optimal infinite-horizon Q by repeating a sweep, starting from Q = 0.
 
-        Q_new[s, a] = R[s, a] + gamma * sum over t of T[s, a, t] * max over b of Q[t, b]
+        Q_new[s, a] = R[s, a] + gamma * sum over s' of T[s, a, s'] * max over b of Q[s', b]
 
     A sweep computes all of Q_new from the old Q. Stop at the first sweep in which the largest
     |Q_new[s, a] - Q[s, a]| is strictly below eps.
 
-    T: (S, A, S); T[s, a, t] is the probability that action a in state s leads to state t.
+    T: (S, A, S); T[s, a, s'] is the probability that action a in state s leads to state s'.
     R: (S, A) rewards.
     gamma: the discount, at least 0 and below 1. eps: above 0.
     Returns that sweep's Q_new, (S, A).

@@ -16,7 +16,8 @@ def activate(z, kind):
         "sigmoid"   1 / (1 + exp(-z))
         "tanh"      tanh(z)
         "softmax"   exp(z) divided by the sum of exp(z) over its row
-    All must be finite and right for entries as extreme as -1000 and 1000.
+    All must be finite and right for entries as extreme as -1000 and 1000, even in one row. An
+    overflow warning on the way to a right answer is harmless, and costs nothing.
 
     z is (n, m), a row per sample, and the result has the same shape.
 

@@ -14,7 +14,7 @@ def q_update(Q, s, a, r, s_next, alpha, gamma):
 
     The right side reads the old table, also when s_next equals s. No state is treated as terminal.
 
-    Q: (S, A) action values. Leave this array as it is.
+    Q: (S, A) action values, as floats. Leave this array as it is.
     s, a, s_next: integer indices. r: a number.
     alpha: the learning rate, and gamma: the discount, both from 0 to 1.
     Returns a new (S, A) table that differs from Q only at (s, a).
@@ -29,10 +29,10 @@ def q_update(Q, s, a, r, s_next, alpha, gamma):
 def q_replay(Q, steps, alpha, gamma):
     """Apply q_update to each recorded step, first to last. Each update sees those before it.
 
-    Q: (S, A) starting values. Leave this array as it is.
+    Q: (S, A) starting values, as floats. Leave this array as it is.
     steps: a list, perhaps empty, of (s, a, r, s_next). They need not form one connected path.
     alpha: the learning rate. gamma: the discount.
-    Returns the (S, A) table after the last step.
+    Returns the (S, A) table after the last step. With no steps, Q itself or a copy of it will do.
 
     >>> q_replay(np.zeros((2, 1)), [(1, 0, 10.0, 1), (0, 0, 0.0, 1)], 0.2, 0.5)
     array([[0.2],

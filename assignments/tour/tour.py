@@ -14,7 +14,7 @@ def softmax(z):
 
     z is one vector (K,) or a batch (n, K) in which each row is treated on its own. The result
     has the shape of z. It must be finite and right for scores as extreme as -1000 and 1000,
-    even when one row is very high and another very low.
+    even when one row is very high and another very low, or a single row holds both extremes.
 
     >>> softmax(np.array([[0.0, 1, 2], [1000, 1000, -1000]])).round(3)
     array([[0.09 , 0.245, 0.665],
@@ -54,7 +54,8 @@ def information_gain(left, right):
     p_c * log2(p_c) over the classes c that occur, where p_c is the fraction of labels equal to c.
 
     left: (n_left,) and right: (n_right,) integer labels. There may be any number of classes, and
-        labels may be negative or skip values. One side may be empty, and then has entropy 0.
+        labels may be negative or skip values. One side, but never both, may be empty, and then has
+        entropy 0.
     Returns a number.
 
     >>> round(float(information_gain(np.array([0, 0, 1]), np.array([1]))), 3)
@@ -70,7 +71,7 @@ def q_update(Q, s, a, r, s_next, alpha, gamma):
 
     The right side reads the old table, also when s_next equals s. No state is treated as terminal.
 
-    Q: (S, A) action values. Leave this array as it is.
+    Q: (S, A) action values, as floats. Leave this array as it is.
     s, a, s_next: integer indices. r: a number.
     alpha: the learning rate, and gamma: the discount, both from 0 to 1.
     Returns a new (S, A) table that differs from Q only at (s, a).
@@ -107,8 +108,8 @@ def kmeans_step(X, centers):
     Each point joins its nearest center by Euclidean distance, and the lowest index in a tie. Each
     center then moves to the mean of its points. A center that got no points stays where it is.
 
-    X: (n, d) points.
-    centers: (k, d). Leave this array as it is.
+    X: (n, d) points, as floats.
+    centers: (k, d) floats. Leave this array as it is.
     Returns the new centers, (k, d), in the same order.
 
     >>> X = np.array([[0.0, 0.0], [2.0, 1.0], [8.0, 6.0]])

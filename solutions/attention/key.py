@@ -63,6 +63,7 @@ def masked(rng, size):
 def extreme(rng, size):
     Q, K = rng.integers(-3, 4, (2, size + 1, 4)) / 2  # halves keep the scores exact in any precision
     Q[:, 0], K[:, 0] = np.resize([44, -44], size + 1), 45  # rows of scores near 990 and -990
+    K[3:, 0] = -45  # and, at the largest size, both in one row
     return Q, K, size == 2
 
 

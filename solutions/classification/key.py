@@ -149,7 +149,7 @@ def confident(rng, size):
 @nll.cases("guesses of exactly 0 and 1", count=3)
 def certain(rng, size):
     g, y = typical_guesses(rng, size)
-    return np.append(g, [0, 1]), np.append(y, [0, 1])
+    return np.roll(np.append(g, [0, 1]), size - 1), np.roll(np.append(y, [0, 1]), size - 1)
 
 
 @nll.mistake("You summed over the samples, but the loss is their mean.")
@@ -187,6 +187,14 @@ def positives_only(g, y):
 @nll.mistake("One term is a dot product, already summed over the samples, and the other is not.")
 def one_term_summed(g, y):
     return -np.mean(y @ np.log(g) + (1 - y) * np.log(1 - g))
+
+
+@nll.mistake("`np.vectorize` takes its type from the first result, so an integer 0 there truncates the rest.")
+def vectorize_truncates(g, y):
+    def loss(guess, label):
+        return 0 if guess == label else -np.log(guess if label else 1 - guess)
+
+    return np.vectorize(loss)(g, y).mean()
 
 
 gradient = Exercise(classification.logistic_gradient, uses=[sigmoid], atol=1e-6)

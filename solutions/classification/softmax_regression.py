@@ -27,7 +27,9 @@ def batch(rng, size):
 @softmax.cases("extreme scores")
 def extreme_rows(rng, size):
     levels = np.array([[997], [-997], [0], [800]])[:size]
-    return (levels + rng.uniform(-3, 3, (size, size + 1)),)
+    z = levels + rng.uniform(-3, 3, (size, size + 1))
+    z[2:3, :2] += [997, -997]  # with both extremes in one row, no shift but the maximum will do
+    return (z,)
 
 
 @softmax.mistake("`exp` overflows on large scores. Adding a constant to a row leaves its softmax unchanged.")

@@ -190,6 +190,19 @@ def with_empty_cluster(rng, size):
     return X, np.insert(centers, size % 3, rng.uniform(40, 60, X.shape[1]), axis=0), 50
 
 
+@kmeans.cases("tiny coordinates", count=3)
+def tiny_coordinates(rng, size):
+    X, centers = slow_start(rng, size)
+    return X / 1e9, centers / 1e9, 50
+
+
+# Once the labels repeat, more rounds change nothing but the time taken. A timeout also fails every later
+# group, so this one is last.
+@kmeans.cases("stopping long before max_steps", count=2)
+def endless_allowance(rng, size):
+    return *slow_start(rng, size), 10**9
+
+
 @kmeans.mistake(
     "You stop after one round. If the old and new values are one array, they always compare equal."
 )
@@ -219,3 +232,9 @@ def assigns_again(X, centers, max_steps):
 def labels_start_at_zero(X, centers, max_steps):
     labels = clustering.assign_clusters(X, centers)
     return clustering.kmeans(X, centers, max_steps) if labels.any() else (centers, labels)
+
+
+@kmeans.mistake("You stop when the centers hardly move, which depends on their units. Compare the labels.")
+def stops_on_small_moves(X, centers, max_steps):
+    hardly_moves = np.allclose(clustering.kmeans_step(X, centers), centers)
+    return clustering.kmeans(X, centers, 1 if hardly_moves else max_steps)

@@ -91,6 +91,25 @@ def many_repeats(rng, size):
     return X, y, samples, X_query, size + 2 if size % 2 else 1
 
 
+@bagging_predict.cases("equal samples with different targets", count=3)
+def equal_samples(rng, size):
+    X, y, X_query = regression_data(rng, size, 2)
+    X[1:3] = X[0]
+    return X, y, np.vstack([np.arange(len(X)), bootstrap(rng, size)]), X_query, 1
+
+
+def nearly_tied(rng):
+    """Three samples whose second split is better than the first, but by less than 1e-9."""
+    X, low = np.cumsum(rng.integers(1, 4, (3, 1)), axis=0).astype(float), rng.integers(1, 5)
+    return X, np.array([low, low + rng.integers(2, 5), low - 1e-10])
+
+
+@bagging_predict.cases("scores that differ by less than 1e-9", count=2)
+def bagged_near_tie(rng, size):
+    X, y = nearly_tied(rng)
+    return X, y, np.tile(np.arange(3), (size, 1)), X, 2
+
+
 @bagging_predict.mistake(
     "Each of your trees sees the whole data set, so they are all alike. Give each its own sample."
 )
@@ -191,6 +210,12 @@ def boosted_plane(rng, size):
 def first_stage(rng, size):
     X, y, X_query = regression_data(rng, size, 1)
     return np.insert(X, 0, 5.0, axis=1), y, size % 2, 1.0, np.insert(X_query, 0, 5.0, axis=1)
+
+
+@boosting_predict.cases("scores that differ by less than 1e-9", count=2)
+def boosted_near_tie(rng, size):
+    X, y = nearly_tied(rng)
+    return X, y, 1, 1 / size, X
 
 
 def stump(X, targets, X_query):

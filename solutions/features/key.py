@@ -4,6 +4,7 @@ from itertools import product
 
 import numpy as np
 
+from assignments.features import features_helpers as helpers
 from reference import features
 from softmark import Exercise
 
@@ -117,6 +118,13 @@ def no_axis(train, test):
     return (train - train.mean()) / train.std(), (test - train.mean()) / train.std()
 
 
+@standardize.mistake(
+    "You store the results in an array of the input's type, so integers lose their fractions."
+)
+def integers_truncated(train, test):
+    return tuple(new.astype(old.dtype) for new, old in zip(features.standardize(train, test), (train, test)))
+
+
 one_hot = Exercise(features.one_hot)
 
 
@@ -150,4 +158,19 @@ def whole_columns_set(labels, k):
     return np.tile(features.one_hot(labels, k).max(axis=0), (len(labels), 1))
 
 
-separating = Exercise(features.separating_features)
+separating = Exercise(features.separating_features, driver=helpers.count_separated)
+
+
+@separating.cases("the ring data", count=2)
+def ring_sample(rng, size):
+    return 200 * size, int(rng.integers(1000))
+
+
+@separating.mistake("You measure distance from the origin, but the rings have another centre.")
+def distance_from_origin(X):
+    return (X**2).sum(axis=1, keepdims=True)
+
+
+@separating.mistake("Shifting or stretching the points leaves a ring a ring. The map has to be nonlinear.")
+def linear_map(X):
+    return X - [2, -1]

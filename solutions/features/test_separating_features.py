@@ -1,33 +1,30 @@
-"""Any map of the ring data is right if a linear classifier can finish the job."""
+"""Any map of the ring data is right if a linear classifier can finish the job.
+
+The key's cases give the same check in the kit, but there it runs beside the student's code, which could
+forge its count. These tests run in the judge, so their weights leave the cases no share of the points.
+"""
 
 import numpy as np
 import pytest
 
-from assignments.features.features_helpers import ring_data
-from solutions.features.separability import is_separable
+from assignments.features.features_helpers import count_separated
 
 pytestmark = pytest.mark.exercise("separating_features")
 
 
-def mapped(student, X):
-    Phi = np.asarray(student.separating_features(X), dtype=float)
-    assert Phi.ndim == 2
-    assert len(Phi) == len(X)
-    assert 1 <= Phi.shape[1] <= 6
-    assert np.isfinite(Phi).all()
-    return Phi
-
-
-@pytest.mark.points(3)
+@pytest.mark.points(3e6)
 def test_separates(student, rng):
-    """A linear classifier separates the mapped ring data"""
-    X, y = ring_data(rng, 400)
-    Phi = mapped(student, X)
-    assert is_separable(Phi, y)
-    # A map that looks at the whole batch, its mean for example, could not be used on a new point.
-    np.testing.assert_allclose(mapped(student, X[:3]), Phi[:3], rtol=1e-4, atol=1e-6)
+    """A linear classifier separates 400 new points"""
+    assert count_separated(student.separating_features, 400, rng) == 400
 
 
+@pytest.mark.points(1e6)
 def test_is_narrow(student, rng):
-    """The map has at most two features"""
-    assert mapped(student, ring_data(rng, 10)[0]).shape[1] <= 2
+    """It does so with at most two features"""
+
+    def narrow(X):
+        Phi = student.separating_features(X)
+        assert np.shape(Phi)[1] <= 2
+        return Phi
+
+    assert count_separated(narrow, 400, rng) == 400

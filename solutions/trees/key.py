@@ -2,19 +2,21 @@
 
 import numpy as np
 
-from assignments.trees import trees_helpers as helpers
 from reference import trees
 from softmark import Exercise
 
-
-def labels(rng, counts, classes=None):
-    """Shuffled labels, with counts[i] of the i-th class."""
-    return rng.permutation(np.repeat(np.arange(len(counts)) if classes is None else classes, counts))
-
-
-def odd_classes(rng):
-    """Three labels, one of them negative, with gaps between them."""
-    return np.array([-rng.integers(1, 4), rng.integers(1, 4), rng.integers(5, 10)])
+from .decision_tree import DecisionTree  # noqa: F401 (it belongs to this key)
+from .splits import (
+    LAST_TIE,
+    labels,
+    last_of_the_best,
+    midpoints,
+    nearly_tied,
+    odd_classes,
+    scored_splits,
+    squared_error,
+    tied_splits,
+)
 
 
 def bits(p):
@@ -169,26 +171,8 @@ def assumes_two_classes(left, right):
     return gain(entropy_of_two_classes, left, right)
 
 
-def midpoints(values):
-    return (values[:-1] + values[1:]) / 2
-
-
-def scored_splits(X, y, cost, thresholds=lambda x: midpoints(np.unique(x))):
-    """Every candidate as (score, feature, threshold), best first. Rounding lets near scores tie."""
-    splits = [(j, t, x >= t) for j, x in enumerate(X.T) for t in thresholds(x)]
-    return sorted((round(cost(y[~right], y[right]), 9), j, t) for j, t, right in splits)
-
-
-def squared_error(left, right):
-    return len(left) * left.var() + len(right) * right.var()
-
-
 def upper_value(X, feature, threshold):
     return feature, X[X[:, feature] >= threshold, feature].min()
-
-
-def last_of_the_best(splits):
-    return max(split for split in splits if split[0] == splits[0][0])[1:]
 
 
 def unweighted_variance(left, right):
@@ -212,18 +196,7 @@ def repeated_values(rng, size, y):
     return np.insert(X, size % 3, 5.0, axis=1), y
 
 
-def tied_splits(rng, size, half):
-    """Symmetric targets on two mirrored columns; at size 2, XOR, where no split gains anything."""
-    if size == 2:
-        return np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]]) + rng.integers(9, size=2), half[[0, 1, 1, 0]]
-    x, order = np.cumsum(rng.integers(1, 4, 2 * len(half))), rng.permutation(2 * len(half))
-    return np.column_stack([x, -x])[order].astype(float), np.concatenate([half, half[::-1]])[order]
-
-
 DATA_VALUE = "Your threshold is one of the data values. It should lie halfway between two neighbouring ones."
-LAST_TIE = (
-    "Of several equally good splits you keep the last. Take the lowest feature, then the lowest threshold."
-)
 
 best_split = Exercise(trees.best_split, uses=[entropy, split_entropy, information_gain], atol=1e-6)
 
@@ -290,6 +263,20 @@ def tied_targets(rng, size):
     return tied_splits(rng, size, rng.permutation(9)[: size + 1].astype(float))
 
 
+@best_regression_split.cases("scores that differ by less than 1e-9", count=2)
+def nearly_tied_targets(rng, size):
+    return nearly_tied(rng)
+
+
+@best_regression_split.mistake(
+    "You take a split that is better by a hair. Scores within 1e-9 of the best are tied."
+)
+def no_tolerance(X, y):
+    splits = [(j, t, x >= t) for j, x in enumerate(X.T) for t in midpoints(np.unique(x))]
+    # Summing in another order changes the last bits, so only a real difference can be recognised.
+    return min((round(squared_error(y[~right], y[right]), 12), j, t) for j, t, right in splits)[1:]
+
+
 @best_regression_split.mistake(
     "You added the two sides' mean squared errors. Sum the errors, so that every sample counts alike."
 )
@@ -305,83 +292,3 @@ def threshold_on_a_sample(X, y):
 @best_regression_split.mistake(LAST_TIE)
 def last_tied_split(X, y):
     return last_of_the_best(scored_splits(X, y, squared_error))
-
-
-DecisionTree = Exercise(
-    trees.DecisionTree, uses=[best_split, best_regression_split], driver=helpers.fit_and_predict, atol=1e-6
-)
-
-
-def samples_and_queries(rng, size):
-    """Whole-number samples. The queries lie a quarter off, so that none is on a threshold."""
-    n, d = [(4, 1), (9, 2), (14, 3), (20, 2)][size - 1]
-    X = np.column_stack([rng.permutation(2 * n)[:n] for _ in range(d)]).astype(float)
-    return X, rng.integers(2 * n, size=(n + size, d)) + 0.25
-
-
-@DecisionTree.cases("classifying")
-def classifying(rng, size):
-    X, X_query = samples_and_queries(rng, size)
-    return 1, "classify", X, rng.permutation(np.resize(odd_classes(rng), len(X))), X_query
-
-
-@DecisionTree.cases("regression, with several leaf sizes")
-def regressing(rng, size):
-    X, X_query = samples_and_queries(rng, size)
-    return size, "regress", X, rng.normal(5, 3, len(X)), X_query
-
-
-@DecisionTree.cases("full leaves, tied votes and identical samples")
-def forced_leaves(rng, size):
-    y = labels(rng, [[1, 1, 0], [1, 2, 1], [1, 2, 2], [2, 1, 3]][size - 1], odd_classes(rng))
-    X = np.arange(float(len(y)))[:, None] if size < 3 else np.ones((len(y), 2))
-    return len(y) if size < 3 else 1, "classify", X, y, X
-
-
-@DecisionTree.cases("queries on a threshold")
-def on_thresholds(rng, size):
-    X = np.cumsum(rng.integers(1, 4, (size + 1, 1)), axis=0).astype(float)
-    return 1, "regress", X, rng.permutation(9)[: size + 1].astype(float), midpoints(X)
-
-
-@DecisionTree.cases("XOR beside a constant feature")
-def exclusive_or(rng, size):
-    X, y = tied_splits(rng, 2, odd_classes(rng))
-    X = np.insert(X, size % 3, 5.0, axis=1)
-    return (1, "classify", X, y, X) if size % 2 else (1, "regress", X, y / 2, X)
-
-
-@DecisionTree.mistake(
-    "You split a node that holds exactly `max_leaf_size` samples. That one is already a leaf."
-)
-class splits_a_full_leaf(trees.DecisionTree):
-    def __init__(self, max_leaf_size, task):
-        super().__init__(max_leaf_size - 1, task)
-
-
-@DecisionTree.mistake("A query exactly on a threshold goes left in your tree. It should go right.")
-class threshold_goes_left(trees.DecisionTree):
-    def predict(self, X):
-        return super().predict(X - 1e-9)
-
-
-@DecisionTree.mistake("Your classification leaves average their labels. They should take a vote.")
-class averages_labels(trees.DecisionTree):
-    def _leaf(self, y):
-        return y.mean()
-
-
-@DecisionTree.mistake(
-    "You stop where the best split gains nothing. Split anyway: with XOR the gain comes a level later."
-)
-class stops_without_gain(trees.DecisionTree):
-    def _grow(self, X, y):
-        if np.ptp(X, axis=0).any():
-            feature, threshold = self._split(X, y)
-            right = X[:, feature] >= threshold
-            gain = (
-                trees.information_gain(y[~right], y[right]) if self.classifies else y[right].mean() - y.mean()
-            )
-            if abs(gain) < trees.TIE:
-                return self._leaf(y)
-        return super()._grow(X, y)

@@ -4,9 +4,8 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy.optimize import linprog
 from sklearn.preprocessing import OneHotEncoder, PolynomialFeatures, StandardScaler
 
-from assignments.features.features_helpers import ring_data
+from assignments.features.features_helpers import labelled_rightly, ring_data
 from reference import features
-from solutions.features.separability import is_separable
 
 
 @pytest.fixture
@@ -70,4 +69,4 @@ def test_the_graders_separability_check_agrees_with_linear_programming(rng, feat
     X, y = ring_data(rng, 400)
     Phi = feature_map(X) * 1.0
     assert linear_program_finds_a_separator(Phi, y) == separates
-    assert is_separable(Phi, y) == separates
+    assert labelled_rightly(Phi, y).all() == separates

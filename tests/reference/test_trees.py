@@ -39,8 +39,10 @@ def test_splits_match_scikit_learn_stumps(seed):
         (trees.best_split, DecisionTreeClassifier(criterion="entropy", max_depth=1), labels),
         (trees.best_regression_split, DecisionTreeRegressor(max_depth=1), targets),
     ]:
-        root = stump.fit(X, y).tree_
-        assert split(X, y) == pytest.approx((root.feature[0], root.threshold[0]), abs=1e-6)
+        # scikit-learn breaks a tie between features at random, and the course takes the lowest.
+        roots = (stump.set_params(random_state=state).fit(X, y).tree_ for state in range(8))
+        lowest = min((root.feature[0], root.threshold[0]) for root in roots)
+        assert split(X, y) == pytest.approx(lowest, abs=1e-6)
 
 
 @pytest.mark.parametrize(

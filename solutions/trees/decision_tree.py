@@ -1,0 +1,146 @@
+"""The part of the key that covers the whole tree."""
+
+import numpy as np
+
+from assignments.trees import trees_helpers as helpers
+from reference import trees
+from softmark import Exercise
+
+from .splits import (
+    LAST_TIE,
+    labels,
+    last_of_the_best,
+    midpoints,
+    odd_classes,
+    scored_splits,
+    squared_error,
+    tied_splits,
+)
+
+DecisionTree = Exercise(
+    trees.DecisionTree,
+    uses=[trees.best_split, trees.best_regression_split],
+    driver=helpers.fit_and_predict,
+    atol=1e-6,
+)
+
+
+def samples_and_queries(rng, size):
+    """Whole-number samples. The queries lie a quarter off, so that none is on a threshold."""
+    n, d = [(4, 1), (9, 2), (14, 3), (20, 2)][size - 1]
+    X = np.column_stack([rng.permutation(2 * n)[:n] for _ in range(d)]).astype(float)
+    return X, rng.integers(2 * n, size=(n + size, d)) + 0.25
+
+
+def undisputed(X, y, X_query):
+    """What fully grown trees predict, or NaN where that depends on how they break ties between splits."""
+    if len(set(y)) == 1 or not len(X_query):
+        return np.full(len(X_query), float(y[0]))
+    splits, outcomes = scored_splits(X, y, trees.split_entropy), []
+    for _, j, t in (split for split in splits if split[0] - splits[0][0] < 1e-6):
+        outcomes.append(np.zeros(len(X_query)))
+        for side in (np.less, np.greater_equal):
+            rows, asked = side(X[:, j], t), side(X_query[:, j], t)
+            outcomes[-1][asked] = undisputed(X[rows], y[rows], X_query[asked])
+    return np.where(np.ptp(outcomes, axis=0) == 0, outcomes[0], np.nan)
+
+
+@DecisionTree.cases("classifying")
+def classifying(rng, size):
+    """This is the gate, so a wrong tie-break must not show here."""
+    while True:
+        X, X_query = samples_and_queries(rng, min(size, 3))
+        y = rng.permutation(np.resize(odd_classes(rng), len(X)))
+        safe = ~np.isnan(undisputed(X, y, X_query))
+        if safe.sum() >= size + 2:
+            return 1, "classify", X, y, X_query[safe]
+
+
+@DecisionTree.cases("regression, with several leaf sizes")
+def regressing(rng, size):
+    X, X_query = samples_and_queries(rng, size)
+    return size, "regress", X, rng.normal(5, 3, len(X)), X_query
+
+
+@DecisionTree.cases("full leaves, tied votes and identical samples")
+def forced_leaves(rng, size):
+    y = labels(rng, [[1, 1, 0], [1, 2, 1], [1, 2, 2], [2, 1, 3]][size - 1], odd_classes(rng))
+    X = np.arange(float(len(y)))[:, None] if size < 3 else np.ones((len(y), 2))
+    return len(y) if size < 3 else 1, "classify", X, y, X
+
+
+@DecisionTree.cases("queries on a threshold")
+def on_thresholds(rng, size):
+    X = np.cumsum(rng.integers(1, 4, (size + 1, 1)), axis=0).astype(float)
+    return 1, "regress", X, rng.permutation(9)[: size + 1].astype(float), midpoints(X)
+
+
+@DecisionTree.cases("tied splits")
+def tied_features(rng, size):
+    """The two columns are equal in training, so only the queries show which of them was chosen."""
+    x = np.cumsum(rng.integers(1, 4, size + 1)).astype(float)
+    y = rng.permutation(9)[: size + 1]
+    task, y = ("classify", y) if size % 2 else ("regress", y / 2)
+    return 1, task, np.column_stack([x, x]), y, np.column_stack([x, x[::-1]])
+
+
+@DecisionTree.cases("XOR beside a constant feature")
+def exclusive_or(rng, size):
+    X, y = tied_splits(rng, 2, odd_classes(rng))
+    X = np.insert(X, size % 3, 5.0, axis=1)
+    return (1, "classify", X, y, X) if size % 2 else (1, "regress", X, y / 2, X)
+
+
+@DecisionTree.mistake(
+    "You split a node that holds exactly `max_leaf_size` samples. That one is already a leaf."
+)
+class splits_a_full_leaf(trees.DecisionTree):
+    def __init__(self, max_leaf_size, task):
+        super().__init__(max_leaf_size - 1, task)
+
+
+@DecisionTree.mistake("A query exactly on a threshold goes left in your tree. It should go right.")
+class threshold_goes_left(trees.DecisionTree):
+    def predict(self, X):
+        return super().predict(X - 1e-9)
+
+
+@DecisionTree.mistake("Your classification leaves average their labels. They should take a vote.")
+class averages_labels(trees.DecisionTree):
+    def _leaf(self, y):
+        return y.mean()
+
+
+@DecisionTree.mistake(
+    "You stop where the best split gains nothing. Split anyway: with XOR the gain comes a level later."
+)
+class stops_without_gain(trees.DecisionTree):
+    def _grow(self, X, y):
+        if np.ptp(X, axis=0).any():
+            feature, threshold = self._split(X, y)
+            right = X[:, feature] >= threshold
+            gain = (
+                trees.information_gain(y[~right], y[right]) if self.classifies else y[right].mean() - y.mean()
+            )
+            if abs(gain) < trees.TIE:
+                return self._leaf(y)
+        return super()._grow(X, y)
+
+
+@DecisionTree.mistake(LAST_TIE)
+class keeps_last_tie(trees.DecisionTree):
+    def _split(self, X, y):
+        cost = trees.split_entropy if self.classifies else squared_error
+        return last_of_the_best(scored_splits(X, y, cost))
+
+
+@DecisionTree.mistake(
+    "Your `predict` answers for the training samples. It must use the `X` that it is given."
+)
+class predicts_training_samples(trees.DecisionTree):
+    def fit(self, X, y):
+        super().fit(X, y)
+        self.X = X
+
+    def predict(self, X):
+        return super().predict(self.X)
