@@ -1,0 +1,117 @@
+"""The bundled course as a whole: it verifies, and whatever it tells students to run does run."""
+
+import doctest
+import importlib
+import inspect
+import json
+import re
+import runpy
+import shutil
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+import yaml
+
+from support import ROOT, softmark
+
+ASSIGNMENTS = yaml.safe_load((ROOT / "course.yaml").read_text(encoding="utf-8"))["assignments"]
+TOPICS = [name for name in ASSIGNMENTS if name != "tour"]
+
+# Runs pytest, noting each piece of the reference that a test calls itself and not through another piece.
+TRACED_PYTEST = """
+import json, os, sys, pytest
+
+home, called = os.path.abspath("reference") + os.sep, set()
+
+def note(frame, event, _):
+    if frame.f_code.co_filename.startswith(home) and not frame.f_back.f_code.co_filename.startswith(home):
+        called.add((frame.f_code.co_filename, frame.f_code.co_firstlineno))
+
+class Tracer:
+    @pytest.hookimpl(wrapper=True)
+    def pytest_runtest_call(self):
+        sys.settrace(note)
+        try:
+            return (yield)
+        finally:
+            sys.settrace(None)
+
+code = pytest.main(["-q", "-p", "no:cacheprovider", "tests/reference"], [Tracer()])
+print(json.dumps(sorted(called)))
+sys.exit(code)
+"""
+
+
+@pytest.fixture(scope="module")
+def contents():
+    return json.loads(softmark("list", "--json").stdout)
+
+
+def public_names(topic):
+    module = importlib.import_module(f"reference.{topic}")
+    return {
+        name: value
+        for name, value in vars(module).items()
+        if name[0] != "_" and getattr(value, "__module__", None) == module.__name__
+    }
+
+
+def run_python(code, cwd):
+    done = subprocess.run([sys.executable, "-c", code], cwd=cwd, capture_output=True, text=True, timeout=600)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done
+
+
+def test_the_whole_course_verifies():
+    softmark("verify")
+
+
+def test_the_course_is_large(contents):
+    topics = [assignment for assignment in contents["assignments"] if assignment["name"] in TOPICS]
+    assert sum(len(topic["exercises"]) for topic in topics) >= 100
+    assert sum(topic["mistakes"] for topic in topics) >= 250
+
+
+@pytest.mark.parametrize("answers", ["reference/{}.py", "solutions/{}/solution.py"])
+@pytest.mark.parametrize("topic", TOPICS)
+def test_the_docstrings_examples_hold(topic, answers):
+    reference = public_names(topic)
+    if answers.startswith("reference"):
+        names = vars(importlib.import_module(f"reference.{topic}"))
+    else:
+        names = runpy.run_path(str(ROOT / answers.format(topic)), {"np": np})
+    for name, value in reference.items():
+        test = doctest.DocTestParser().get_doctest(value.__doc__, names, name, None, None)
+        result = doctest.DocTestRunner(verbose=False).run(test)
+        assert result.attempted and not result.failed, name
+
+
+@pytest.mark.parametrize("name", ASSIGNMENTS)
+def test_the_handouts_experiment_runs_on_the_worked_solution(name, tmp_path):
+    handout = (ROOT / "assignments" / name / "README.md").read_text(encoding="utf-8")
+    [experiment] = re.findall(r"```python\n(.*?)```", handout.partition("## Experiment")[2], re.DOTALL)
+    if name in TOPICS:
+        for helper in (ROOT / "assignments" / name).glob("*_helpers.py"):
+            shutil.copy(helper, tmp_path)
+        shutil.copy(ROOT / "solutions" / name / "solution.py", tmp_path / f"{name}.py")
+    else:
+        softmark("release", name, "--solutions", "--out", tmp_path)
+    done = run_python(experiment, tmp_path)
+    assert done.stdout.strip()
+    assert not done.stderr
+
+
+def test_every_reference_function_is_called_by_an_independent_check():
+    called = {tuple(place) for place in json.loads(run_python(TRACED_PYTEST, ROOT).stdout.splitlines()[-1])}
+    unchecked = []
+    for file in (ROOT / "reference").glob("[!_]*.py"):
+        for name, value in public_names(file.stem).items():
+            members = vars(value).items() if inspect.isclass(value) else [(name, value)]
+            for label, function in members:
+                if inspect.isfunction(function) and label[0] != "_":
+                    code = function.__code__
+                    if (code.co_filename, code.co_firstlineno) not in called:
+                        unchecked.append(f"{file.stem}.{function.__qualname__}")
+    assert not unchecked
