@@ -8,7 +8,7 @@ import pytest
 from small_course import answers, make_course
 from softmark import Course
 from support import ROOT, grade, write
-from tour_answers import SLIPS, STYLES, slip, tour
+from tour_answers import SLIPS, STYLES, VECTORISED, slip, tour
 
 EXERCISES = Course(ROOT).assignment("tour").exercises
 
@@ -20,6 +20,12 @@ def tour_reports(tmp_path_factory):
     # Like a known mistake on most cases, but not on all.
     nearly = slip("ridge_fit", "lam_without_n").replace("+ lam *", "+ (lam if n > d else 2 * lam) *")
     files["nearly.py"] = tour(ridge_fit=nearly)
+    ridge, conv = VECTORISED["ridge_fit"], VECTORISED["conv2d"]
+    files["reordered.py"] = tour(
+        ridge_fit=ridge.replace("theta, y_mean - x_mean @ theta", "y_mean - x_mean @ theta, theta"),
+        conv2d=conv.replace("stride, pad):", "pad, stride):\n    print('stride', stride)"),
+        softmax=VECTORISED["softmax"].replace("    return", "    breakpoint()\n    return"),
+    )
     return grade("tour", write(tmp_path_factory.mktemp("class"), files))
 
 
@@ -67,6 +73,14 @@ def test_a_near_match_is_not_named(tour_reports):
     assert (item["verdict"], item["mistake"]) == ("wrong", None)
 
 
+def test_things_in_the_wrong_order_and_leftovers_from_debugging(tour_reports):
+    items = tour_reports["reordered"]["items"]
+    assert "right values in the wrong order" in items["ridge_fit"]["message"]
+    assert "parameters are out of order" in items["conv2d"]["message"]
+    assert items["conv2d"]["example"]["printed"] == "stride 0"
+    assert items["softmax"]["verdict"] == "passed"
+
+
 UNLISTED = {
     "transposed": ("gram", "return np.c_[X @ X.T, X].T", "is the transpose of the right answer"),
     "factor": ("spread", "return 2 * np.var(x)", "always 2 times the right answer"),
@@ -79,6 +93,11 @@ UNLISTED = {
     "no_return": ("centre", "x - x.mean()", "Is a `return` missing?"),
     "in_place": ("centre", "x -= x.mean(); return x", "changes its argument `x` in place"),
     "exception": ("centre", "return np.reshape(x, (7, 7))", "`return np.reshape(x, (7, 7))`"),
+    "rounded": ("centre", "return (x - x.mean()).round(3)", "is rounded"),
+    "integers": ("centre", "return (x - x.mean()).astype(int)", "cut down to whole numbers"),
+    "stub_left": ("centre", "raise NotImplementedError\n    return x - x.mean()", "left over from the stub"),
+    "twice": ("centre", "return x - x.mean()\ndef centre(x):\n    return x", "defined 2 times"),
+    "helper_left_out": ("centre", "import tools\n    return tools.centre(x)", "was not handed in"),
     "shortcut": ("centre", "return x - np.average(x)", "np.average"),
 }
 SECOND_CHANCES = {

@@ -87,6 +87,15 @@ def test_hints_and_an_endless_loop(kit, numpy_alone):
     assert "The weights are swapped" in output and "timeout    conv2d" in output and "4 of 6" in output
 
 
+def test_it_says_what_it_checked_and_what_to_hand_in(kit, numpy_alone):
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell("def softmax(z):\n    return z")])
+    nbformat.write(notebook, kit / "tour.ipynb")
+    write(kit, {"tour.py": tour(softmax="from tools import softmax"), "tools.py": tour()})
+    output = run([*numpy_alone, "check.py", "softmax"], kit, code=0)
+    assert "1 of 1" in output and "Checked tour.py" in output
+    assert "imports tools.py" in output and "tour.ipynb holds work too" in output
+
+
 def test_it_needs_no_fork_and_no_alarm(kit, numpy_alone):
     write(kit, {"tour.py": tour()})
     windows_like = (

@@ -190,7 +190,7 @@ PROBLEMS = {
     "import": (
         "import scipy.special as s\ndef f(x): return s.expit(x)",
         "raised",
-        "You may import `numpy`, `spy`",
+        "You may import `numpy`, Python's",
     ),
     "inner import": ("def h():\n import sklearn\ndef f(x): h()", "raised", "`sklearn` is not allowed"),
     "imported answer": ("def f(x): raise NotImplementedError\nfrom scipy import f", "raised", "`scipy`"),

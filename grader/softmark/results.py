@@ -29,6 +29,7 @@ class Example:
     call: str  # Python that can be pasted and run
     expected: Marked
     actual: Marked
+    printed: str = ""  # the start of what the call printed
 
 
 @dataclass(frozen=True)

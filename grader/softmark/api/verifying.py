@@ -34,6 +34,9 @@ def verify(course: Course, names: Sequence[str] = (), *, seeds: int = DEFAULT_SE
     for name in assignments:
         if name in wanted:
             yield _assignment(course, name, seeds)
+    for file in () if names else sorted(course.root.glob("assignments/*/assignment.yaml")):
+        if (folder := file.parent.name) not in assignments:
+            yield Verified(f"folder {folder}", (), "not checked: add it to `assignments` in course.yaml")
     for name, question in questions.items():
         if wanted & {name, question.topic}:
             yield Verified(f"question {name}", check_question(question, max(seeds, 1)))
@@ -45,7 +48,9 @@ def verify(course: Course, names: Sequence[str] = (), *, seeds: int = DEFAULT_SE
 def _assignment(course: Course, name: str, seeds: int) -> Verified:
     assignment = course.assignment(name)
     handout_body(assignment)  # its maths renders and its figures exist
-    notes = [] if has_solution(assignment) else ["no worked solution to try"]
+    notes = [] if has_solution(assignment) else ["it has no solution.py, which is optional"]
+    if name in assignment.topics.values() and (unset := set(assignment.keyed(name)) - set(assignment.points)):
+        notes.append(f"in the key but not in assignment.yaml: {', '.join(sorted(unset))}")
     try:
         launcher = open_launcher(assignment, sandbox=True)
     except NoSandbox:  # this is all the owner's own code

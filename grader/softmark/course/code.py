@@ -61,9 +61,17 @@ def forget(package: str) -> None:
     importlib.invalidate_caches()
 
 
+def defined_at(function: object) -> str | None:
+    code = getattr(function, "__code__", None)
+    return code and f"{code.co_filename}, line {code.co_firstlineno}"
+
+
 @contextmanager
-def blamed(root: Path, doing: str) -> Iterator[None]:
-    """Turn an exception in the course's code into a message with its file and line."""
+def blamed(root: Path, doing: str, start: str | None = None) -> Iterator[None]:
+    """Turn an exception in the course's code into a message with its file and line.
+
+    `start` is the place that set the work going, for a fault that shows in another file or in none.
+    """
     try:
         yield
     except SoftmarkError:
@@ -79,9 +87,12 @@ def blamed(root: Path, doing: str) -> Iterator[None]:
             for file, line in places
             if any(Path(file).is_relative_to(root / package) for package in PACKAGES)
         ]
+        own = own or [start or str(root)]
         # A key that passes bad arguments fails inside the reference, so both ends matter.
-        origin = f" (reached from {own[0]})" if len(own) > 1 and own[0] != own[-1] else ""
+        first = start or own[0]
+        elsewhere = first.partition(", line")[0] != own[-1].partition(", line")[0]
+        origin = f" (reached from {first})" if elsewhere else ""
         raise SoftmarkError(
-            f"{own[-1] if own else root}: {type(error).__name__}: {cause.rstrip('.')}, "
+            f"{own[-1]}: {type(error).__name__}: {cause.rstrip('.')}, "
             f"while {doing}{origin}. Correct that code, then run `softmark verify`."
         ) from error

@@ -1,5 +1,6 @@
 """What an instructor writes in solutions/<topic>/key.py."""
 
+import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
@@ -64,6 +65,10 @@ class Exercise:
             raise ValueError(f"{self.name} already has a group named {name!r}; rename one")
 
         def register(draw: F) -> F:
+            try:
+                inspect.signature(draw).bind("rng", "size")
+            except TypeError:
+                raise TypeError("a group's function takes two parameters, (rng, size)") from None
             self.groups.append(CaseGroup(name, draw, count))
             return draw
 

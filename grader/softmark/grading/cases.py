@@ -3,6 +3,7 @@
 import copy
 import io
 from collections.abc import Callable, Sequence
+from contextlib import redirect_stdout
 from dataclasses import dataclass
 from functools import cached_property, partial
 from types import ModuleType
@@ -13,6 +14,7 @@ import numpy as np
 from ..values import TooLarge, decode, encode
 
 Function = Callable[..., Any]
+MAX_TEXT = 1000
 
 
 @dataclass(frozen=True)
@@ -52,6 +54,7 @@ class Outcome:
     changed: Sequence[int] = ()  # the arguments that the call altered
     error: str = ""  # the exception's type
     detail: str = ""  # the exception explained, or numpy's warnings
+    printed: str = ""
 
     @cached_property
     def result(self) -> Any:
@@ -59,31 +62,51 @@ class Outcome:
 
     def plain(self) -> list[Any]:
         """The fields to send. Nearly every call just returns, so trailing defaults are left out."""
-        more = [list(self.changed), self.error, self.detail]
+        more = [list(self.changed), self.error, self.detail, self.printed]
         return [self.kind, self.value, *(more if any(more) else ())]
 
 
 def attempt(
     function: Function, arguments: Sequence[Any], explain: Callable[[BaseException], str] | None = None
 ) -> Outcome:
-    """Make one call, which may alter `arguments`. Details are gathered only with `explain`."""
+    """Make one call, which may alter `arguments`. Warnings and prints are gathered only with `explain`."""
+    if not explain:
+        return _attempt(function, arguments, None)
+    warnings, printed = _Excerpt(), _Excerpt()
+    with np.errstate(all="log", under="ignore", call=warnings), redirect_stdout(printed):
+        outcome = _attempt(function, arguments, explain)
+    outcome.printed = printed.text
+    if outcome.kind == "returned":
+        outcome.detail = warnings.text
+    return outcome
+
+
+def _attempt(
+    function: Function, arguments: Sequence[Any], explain: Callable[[BaseException], str] | None
+) -> Outcome:
     before = [state_of(argument) for argument in arguments]
     try:
-        if explain:
-            with np.errstate(all="log", under="ignore", call=(warnings := io.StringIO())):
-                result = function(*arguments)
-        else:
-            result = function(*arguments)
+        result = function(*arguments)
         changed = [i for i, state in enumerate(before) if state and state != state_of(arguments[i])]
-        return Outcome("returned", encode(result), changed, "", warnings.getvalue()[:1000] if explain else "")
+        return Outcome("returned", encode(result), changed)
     except BaseException as error:
         return failure(error, explain)
+
+
+class _Excerpt(io.StringIO):
+    """Keeps only the start of what is written to it."""
+
+    text = ""
+
+    def write(self, text: str) -> int:
+        self.text += text[: MAX_TEXT - len(self.text)]
+        return len(text)
 
 
 def attempt_copy(function: Function, case: Case, contract: Contract) -> Outcome:
     """Run the course's own code, such as a known mistake, on a case."""
     with np.errstate(all="ignore"):
-        return attempt(driven(function, contract.driver), copy.deepcopy(case.arguments))
+        return _attempt(driven(function, contract.driver), copy.deepcopy(case.arguments), str)
 
 
 def failure(error: BaseException, explain: Callable[[BaseException], str] | None) -> Outcome:

@@ -55,7 +55,7 @@ def diagnose(session: Session, contract: Contract, practice: Practice, stepwise:
     if mistake:
         sentences += [mistake.hint, shown[1].detail if shown[1].kind == "raised" else ""]
     else:
-        sentences += [describe_failure(contract, shown, trials)]
+        sentences += [describe_failure(contract, shown, trials), *session.remarks(contract)]
         groups = {case.group for case, _ in failing}
         if len(groups) == 1 < len({case.group for case in cases}) and not session.stop:
             sentences += [f"It is right except on “{shown[0].group}”."]

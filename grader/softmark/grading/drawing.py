@@ -11,10 +11,9 @@ from typing import Any
 import numpy as np
 
 from ..course import Exercise
-from ..course.code import blamed
+from ..course.code import blamed, defined_at
 from ..course.exercise import CaseGroup
 from ..course.secret import derive_seed
-from ..errors import SoftmarkError
 from ..values import Opaque, encode
 from .cases import Case, Contract, attempt_copy, describe_helper, driven
 from .compare import Tolerance, differences
@@ -31,12 +30,16 @@ class Drawer:
         self.exercise, self._root = exercise, root
         with blamed(root, f"reading the exercise {exercise.name}"):
             self.contract = _contract(exercise)
+        called = inspect.signature(driven(exercise.reference, exercise.driver)).parameters
+        names = self.contract.argument_names
+        self._required = sum(called[name].default is inspect.Parameter.empty for name in names)
 
     def cases(self, stream: str, rounds: int = 1) -> list[Case]:
         cases = []
         for group in self.exercise.groups:
             rng = np.random.default_rng(derive_seed(stream, self.exercise.name, group.name))
-            with blamed(self._root, f"drawing the cases {group.name!r} of {self.exercise.name}"):
+            doing = f"drawing the cases {group.name!r} of {self.exercise.name}"
+            with blamed(self._root, doing, defined_at(group.draw)):
                 sizes = (size for size in range(1, group.count + 1) for _ in range(rounds))
                 cases += [self._case(group, rng, size) for size in sizes]
         return cases
@@ -55,18 +58,16 @@ class Drawer:
     def _case(self, group: CaseGroup, rng: np.random.Generator, size: int) -> Case:
         drawn = group.draw(rng, size)
         arguments = drawn if isinstance(drawn, tuple) else (drawn,)
+        if drawn is None or len(arguments) < self._required:
+            names = ", ".join(self.contract.argument_names)
+            raise TypeError(f"the cases must return the arguments as a tuple: `return {names}`")
         with np.errstate(all="ignore"):
             answer = driven(self.exercise.reference, self.exercise.driver)(*copy.deepcopy(arguments))
+        if answer is None:
+            raise TypeError("the reference returns None, so it may lack a `return`")
         case = Case(group.name, arguments, encode(answer))
-        try:
-            _ = case.request
-            _check_answer(case.expected)
-        except (TypeError, ValueError) as error:
-            code = group.draw.__code__
-            raise SoftmarkError(
-                f"{code.co_filename}, line {code.co_firstlineno}: in the cases {group.name!r} of "
-                f"{self.exercise.name}, {error}. Change the cases or the reference."
-            ) from None
+        _ = case.request  # the arguments must be able to travel
+        _check_answer(case.expected)
         return case
 
     def _round_cases(self, group: CaseGroup, stream: str) -> Iterator[Case]:

@@ -14,6 +14,7 @@ from .compare import Difference, Path, Tolerance, differences, mismatches
 
 MAX_ENTRIES = 200
 MAX_LINES = 40
+MAX_PRINTED_LINES = 10
 WIDTH = 80
 
 Piece = tuple[str, bool]
@@ -21,15 +22,15 @@ Piece = tuple[str, bool]
 
 def make_example(contract: Contract, case: Case, outcome: Outcome) -> Example:
     tolerance = Tolerance(contract.rtol, contract.atol)
-    if outcome.kind != "returned":
+    found: dict[Path, Difference] = {}
+    if outcome.kind == "returned":
+        found = {each.path: each for each in differences(outcome.result, case.expected, tolerance)}
+        actual = _marked(outcome.result, found, tolerance)
+    else:
         what = {"timeout": "no answer in time", "over_limit": "out of memory"}.get(outcome.kind)
-        actual: Marked = (((what or outcome.error or "no answer", True),),)
-        return Example(_call(contract, case), _marked(case.expected, {}, tolerance), actual)
-    got = outcome.result
-    found = {difference.path: difference for difference in differences(got, case.expected, tolerance)}
-    return Example(
-        _call(contract, case), *(_marked(value, found, tolerance) for value in (case.expected, got))
-    )
+        actual = (((what or outcome.error or "no answer", True),),)
+    printed = "\n".join(outcome.printed.splitlines()[:MAX_PRINTED_LINES])
+    return Example(_call(contract, case), _marked(case.expected, found, tolerance), actual, printed)
 
 
 def _call(contract: Contract, case: Case) -> str:

@@ -190,5 +190,6 @@ def _outcome_of(error: BaseException | None) -> Outcome | None:
 
 def _behaviour(found: Diagnosis) -> str:
     """Equal for submissions that fail the same practice cases and show the same smallest call."""
-    evidence = (found.right, [outcome.error for outcome in found.outcomes], found.example)
+    shown = found.example and (found.example.call, found.example.actual)
+    evidence = (found.right, [outcome.error for outcome in found.outcomes], shown)
     return hashlib.sha256(ascii(evidence).encode()).hexdigest()[:12]

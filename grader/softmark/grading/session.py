@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from ..sandbox.process import Crashed, Launcher, OutOfSpace, OutOfTime, Process, Stopped
 from ..submission.source import Source
 from ..values import Malformed, TooLarge, encode
-from .cases import Case, Contract, Function, Outcome, describe_helper
+from .cases import MAX_TEXT, Case, Contract, Function, Outcome, describe_helper
 from .link import Link
 
 WORKER = f"{__package__}.worker"
@@ -84,6 +84,14 @@ class Session:
             self.stop = self.stop or Outcome("over_limit")
         return outcomes + [self.stop or Outcome("raised")] * (sum(map(len, batches)) - len(outcomes))
 
+    def remarks(self, contract: Contract) -> list[str]:
+        if not self.stop:
+            with self.guarded():
+                match self.link.request("remarks", contract.name, contract.parameters):
+                    case list(remarks):
+                        return [_printable(remark[:300]) for remark in remarks[:3] if type(remark) is str]
+        return []
+
     @contextmanager
     def guarded(self) -> Iterator[None]:
         """Any failure of the worker inside this block ends it, and becomes `stop`."""
@@ -152,16 +160,13 @@ def _checked(reply: Any, batch: Sequence[Case]) -> list[Outcome]:
         match fields:
             case ["returned", bytes(value)]:
                 outcome = Outcome("returned", value)
-            case [
-                "returned" | "raised" | "over_limit" as kind,
-                bytes(value),
-                list(changed),
-                str(error),
-                str(detail),
-            ]:
+            case ["returned" | "raised" | "over_limit" as kind, bytes(value), list(changed), *texts]:
                 if not all(type(index) is int and 0 <= index < len(case.arguments) for index in changed):
                     raise Malformed
-                outcome = Outcome(kind, value, changed, _printable(error[:80]), _printable(detail[:1000]))
+                if [type(text) for text in texts] != [str] * 3:
+                    raise Malformed
+                error, detail, printed = (_printable(text[:MAX_TEXT]) for text in texts)
+                outcome = Outcome(kind, value, changed, error[:80], detail, printed)
             case _:
                 raise Malformed
         if outcome.kind == "returned" and value != case.answer:
@@ -171,4 +176,6 @@ def _checked(reply: Any, batch: Sequence[Case]) -> list[Outcome]:
 
 
 def _printable(text: str) -> str:
+    if text.isprintable():
+        return text
     return "".join(c if c.isprintable() or c == "\n" else ascii(c)[1:-1] for c in text)

@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Callable, Sequence
+from functools import partial
+from itertools import permutations
 from typing import Any
 
 import numpy as np
@@ -21,6 +23,10 @@ _NUMERIC_CAUSES = [
     (r"invalid value encountered in (log\w*|sqrt)", "a negative number given to `{}`"),
     (r"encountered in (?:scalar |true_)?(divide)", "a division by zero, or the mean of nothing"),
 ]
+_LOSSES: list[tuple[str, Callable[..., Any]]] = [
+    ("is cut down to whole numbers. Look for an array of integers, or for `//`", np.trunc),
+    *(("is rounded. Return it at full precision", partial(np.round, decimals=places)) for places in range(6)),
+]
 
 
 def describe_failure(contract: Contract, shown: Trial, trials: Sequence[Trial]) -> str:
@@ -33,6 +39,8 @@ def describe_failure(contract: Contract, shown: Trial, trials: Sequence[Trial]) 
     subject = "Your result" if not difference.path else f"`result{_indices(difference.path)}`"
     if difference.got is None and not difference.path:
         return "Your function returned `None`. Is a `return` missing?"
+    if _is_reordered(contract, shown):
+        return "You return the right values in the wrong order."
     if difference.kind == "nonfinite":
         return _nonfinite(subject, difference, outcome.detail)
     pattern = None if contract.judged_by else _pattern(contract, difference.path, trials)
@@ -40,6 +48,13 @@ def describe_failure(contract: Contract, shown: Trial, trials: Sequence[Trial]) 
         return f"{subject} {pattern or 'has the wrong value'}."
     mismatch = f"{subject} is {_kind_of(difference.got)}, but should be {_kind_of(difference.want)}."
     return f"{mismatch} It {pattern}." if pattern else mismatch
+
+
+def _is_reordered(contract: Contract, trial: Trial) -> bool:
+    case, got = trial[0], trial[1].result
+    if not (isinstance(case.expected, tuple) and isinstance(got, (tuple, list)) and len(got) <= 4):
+        return False
+    return any(not fault(order, case.expected, case, contract) for order in permutations(got))
 
 
 def _indices(path: Path) -> str:
@@ -77,7 +92,8 @@ def _pattern(contract: Contract, path: Path, trials: Sequence[Trial]) -> str | N
             got.shape == want.shape and not mismatches(got, want, tolerance).any() for got, want in mended
         )
 
-    if len({want.tobytes() for _, want in pairs}) < 3:  # too little evidence for a pattern
+    if len({want.tobytes() for _, want in pairs}) < 3 or not any(got.any() for got, _ in pairs):
+        # Too little evidence for a pattern: zeros, for one, are any small answer rounded.
         return None
     with np.errstate(all="ignore"):
         if always(np.transpose):
@@ -90,6 +106,9 @@ def _pattern(contract: Contract, path: Path, trials: Sequence[Trial]) -> str | N
                 return "holds the right numbers, so only its axes need to change"
         if always(np.negative):
             return "has the wrong sign"
+        for how, lossy in _LOSSES:
+            if all(np.array_equal(got, lossy(want)) for got, want in pairs):
+                return how
         got, want = max(pairs, key=lambda pair: np.abs(pair[1]).max(initial=0))
         if got.shape != want.shape or not want.size:
             return None

@@ -1,5 +1,7 @@
 """Prove an assignment sound: right answers pass, and stubs, constants and known mistakes do not."""
 
+import doctest
+import sys
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import replace
@@ -8,7 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from ..course import Assignment
+from ..course import Assignment, Exercise
+from ..course.code import import_from
 from ..course.stub import is_fresh, stub_file, stub_text
 from ..results import Verdict
 from ..sandbox.process import Launcher
@@ -55,6 +58,25 @@ def _once(key: Key, launcher: Launcher) -> Iterator[Problem]:
         if task.drawer:
             yield from _prerequisites(assignment, task.name)
             yield from _hints(task)
+            yield from _docstring_examples(assignment, task.drawer.exercise)
+            again = task.drawer.cases(key.stream)
+            for case, same in zip((case for group in task.hidden for case in group), again):
+                if (case.request, case.answer) != (same.request, same.answer):
+                    fix = "Take all randomness from `rng`, and none from `np.random`."
+                    yield task.name, f"the cases {case.group!r} differ from run to run. {fix}"
+
+
+def _docstring_examples(assignment: Assignment, exercise: Exercise) -> Iterator[Problem]:
+    scope = vars(sys.modules[exercise.reference.__module__]) | {"np": np}
+    for module in assignment.helpers:  # as in the kit, where they lie beside the stub
+        topic = module.removesuffix("_helpers")
+        scope[module] = sys.modules[module] = import_from(assignment.root, f"assignments.{topic}.{module}")
+    for test in doctest.DocTestFinder().find(exercise.reference, module=False, globs=scope):
+        output: list[str] = []
+        runner = doctest.DocTestRunner(verbose=False, optionflags=doctest.NORMALIZE_WHITESPACE)
+        if runner.run(test, out=output.append).failed:
+            told = " ".join(output[0].partition("Failed example:")[2].split())[:300]
+            yield exercise.name, f"an example in its docstring is untrue: {told}. Correct the example."
 
 
 def _prerequisites(assignment: Assignment, name: str) -> Iterator[Problem]:
@@ -80,7 +102,9 @@ def _hints(task: Task) -> Iterator[Problem]:
         for known in practice.mistakes:
             subject = f"{task.name}, mistake {known.name}"
             if all(outcome.kind != "returned" for outcome in known.outcomes):
-                yield subject, f"it raises {known.outcomes[0].error} on every case. Make it return a value."
+                error = f"{known.outcomes[0].error} on every case ({known.outcomes[0].detail})"
+                takes = ", ".join(contract.parameters)
+                yield subject, f"it raises {error}. It must take ({takes}) and return a wrong value."
             elif all(
                 is_right(outcome, case, contract) for case, outcome in zip(practice.cases, known.outcomes)
             ):

@@ -21,6 +21,7 @@ class Worker:
 
     def __init__(self, channel: Channel) -> None:
         operations: dict[str, Function] = {"open": self.open, "run": self.run, "load": self.load}
+        operations |= {"remarks": lambda *about: self.program.remarks(*about)}
         operations |= {"getattr": getattr, "setattr": setattr, "getitem": operator.getitem}
         self.link = Link(channel.send, channel.receive, operations | {"list": list, "len": len})
 

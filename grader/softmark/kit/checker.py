@@ -4,13 +4,13 @@ import argparse
 import io
 import os
 import sys
-from collections.abc import Iterator
-from contextlib import closing
+from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from ..errors import SoftmarkError
+from ..errors import SoftmarkError, did_you_mean
 from ..grading.cases import Contract
 from ..grading.diagnosis import Practice, by_group, diagnose, listing
 from ..grading.scoring import mark_groups, score
@@ -18,6 +18,7 @@ from ..grading.session import WORKER, Outline, Session, Setting
 from ..reports.text import feedback_lines, paint
 from ..results import Item, Verdict
 from ..sandbox.plain import PlainLauncher
+from ..submission.choice import has_work
 from ..submission.files import Entry
 from ..submission.source import Source, read_source, source_from_cells
 from .frozen import FILE, Frozen, thaw
@@ -31,14 +32,14 @@ def public() -> Frozen:
     return thaw((_CHECKER / FILE).read_bytes())
 
 
-def check(file: str | None = None) -> dict[str, Item]:
-    """Check `file`; by default, the cells run so far in this notebook, or else the work beside check.py."""
+def check(source: Source | None = None, only: Sequence[str] = ()) -> dict[str, Item]:
     kit = public()
+    exercises = [pair for pair in kit.exercises if pair[0].name in only or not only]
     launcher = PlainLauncher(WORKER, kit.memory_mb)
     setting = Setting(launcher, kit.packages, kit.helpers, kit.seconds, kit.memory_mb)
-    with closing(Session(setting, _source(file), {})) as session:
-        outlines = session.outline([contract for contract, _ in kit.exercises])
-        items = {c.name: _item(session, c, practice, outlines[c.name]) for c, practice in kit.exercises}
+    with closing(Session(setting, source or find_work(None), {})) as session:
+        outlines = session.outline([contract for contract, _ in exercises])
+        items = {c.name: _item(session, c, practice, outlines[c.name]) for c, practice in exercises}
     failed = {name for name, item in items.items() if item.verdict is not Verdict.PASSED}
     for name in failed:
         if broken := [used for used in outlines[name].calls if used in failed]:
@@ -47,7 +48,8 @@ def check(file: str | None = None) -> dict[str, Item]:
     return items
 
 
-def _source(file: str | None) -> Source:
+def find_work(file: str | None) -> Source:
+    """`file`; by default, the cells run so far in this notebook, or else the work beside check.py."""
     kit = public()
     names = [contract.name for contract, _ in kit.exercises]
     shell = "IPython" in sys.modules and sys.modules["IPython"].get_ipython()
@@ -55,7 +57,7 @@ def _source(file: str | None) -> Source:
         return source_from_cells("this notebook", list(shell.history_manager.input_hist_raw[1:]), names)
     path = _CHECKER.parent if file is None else Path(file)
     if not path.exists():
-        raise SoftmarkError(f"There is no file {path}.")
+        raise SoftmarkError(f"There is no file or exercise {file!r}.{did_you_mean(str(file), names)}")
     return read_source(Entry("you", path).read(), kit.assignment, names)
 
 
@@ -71,16 +73,30 @@ def _item(session: Session, contract: Contract, practice: Practice, outline: Out
     return replace(item, message=found.message, mistake=found.mistake, example=found.example)
 
 
-def run(file: str | None = None) -> bool:
-    """Check and print. True when every public check passes."""
+def run(*targets: str) -> bool:
+    """Check and print. `targets` may name a file, and exercises. True when every public check passes."""
+    names = {contract.name for contract, _ in public().exercises}
+    file = next((target for target in targets if target not in names), None)
     try:
-        items = list(check(file).values())
+        source = find_work(file)
+        items = list(check(source, [target for target in targets if target in names]).values())
     except SoftmarkError as error:
-        print(f"Nothing was checked. {error}")
+        print(f"Nothing was checked. {error}\nYou can name the file to check: python check.py FILE")
         return False
     colour = sys.stdout.isatty() and os.name != "nt" and "NO_COLOR" not in os.environ
-    print("\n".join(_lines(items, colour)))
+    print("\n".join([*_lines(items, colour), *_what_to_hand_in(source)]), flush=True)
     return all(item.verdict is Verdict.PASSED for item in items)
+
+
+def _what_to_hand_in(source: Source) -> Iterator[str]:
+    yield f"Checked {source.name}."
+    if own := sorted(f"{module}.py" for module in source.modules if module not in public().helpers):
+        yield f"It imports {', '.join(own)}, so hand them in together, in one zip."
+    stubs = [f"{public().assignment}{suffix}" for suffix in (".py", ".ipynb")]
+    for other in set(stubs) - {source.name} if source.name in stubs else ():
+        with suppress(SoftmarkError):
+            if has_work(find_work(str(_CHECKER.parent / other)).cells, source.graded):
+                yield f"{other} holds work too, and was NOT checked. To check it: python check.py {other}"
 
 
 def _lines(items: list[Item], colour: bool) -> Iterator[str]:
@@ -96,7 +112,10 @@ def _lines(items: list[Item], colour: bool) -> Iterator[str]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(description="Check your work on the public cases.")
-    parser.add_argument("file", nargs="?", help="your .py or .ipynb file (default: the one in this folder)")
+    parser.add_argument("targets", nargs="*", metavar="FILE|EXERCISE", help="default: all in this folder")
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")
-    return 0 if run(parser.parse_args().file) else 1
+    try:
+        return 0 if run(*parser.parse_args().targets) else 1
+    except BrokenPipeError:  # as under `| head`
+        os._exit(1)

@@ -29,7 +29,12 @@ def _item(item: Item) -> dict[str, Any]:
         "mistake": item.mistake,
         "groups": [{"name": group.name, "passed": group.passed} for group in item.groups],
         "example": example
-        and {"call": example.call, "expected": _plain(example.expected), "actual": _plain(example.actual)},
+        and {
+            "call": example.call,
+            "expected": _plain(example.expected),
+            "actual": _plain(example.actual),
+            "printed": example.printed,
+        },
     }
 
 

@@ -39,7 +39,8 @@ def _example(example: Example) -> list[str]:
         answers = [*expected, "", *actual]
     else:
         answers = [left.ljust(column) + right for left, right in zip_longest(expected, actual, fillvalue="")]
-    return ["", *example.call.splitlines(), "", *answers, ""]
+    printed = ["It printed:", *(f"| {line}" for line in example.printed.splitlines()), ""]
+    return ["", *example.call.splitlines(), "", *answers, "", *(printed if example.printed else ())]
 
 
 def _underlined(value: Marked) -> Iterator[str]:

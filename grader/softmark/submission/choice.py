@@ -37,9 +37,14 @@ def choose(
     ]
     if len({_answers(texts[path], names) for path in best}) > 1:
         raise Unreadable(
-            f"It is not clear which file to grade: {listing(best)} hold different answers. Hand in just one."
+            f"It is not clear which file to grade: {listing(best)} hold different answers. "
+            "Put all your work in one of them, and leave out the other."
         )
     return max(best, key=lambda path: len(own[path]))
+
+
+def has_work(cells: Sequence[str], names: Sequence[str]) -> bool:
+    return not _bindings(cells).keys().isdisjoint(names)
 
 
 def stem(path: str) -> str:

@@ -24,6 +24,8 @@ def explain(error: BaseException, modules: Iterable[LazyModule], cells: Sequence
             break
         statement, module, line = own[-1]
         lines.append(quoted(statement.passage, line))
+        if isinstance(error, NotImplementedError):
+            lines.append("If that line is left over from the stub, delete it.")
         if isinstance(error, NameError) and isinstance(error.name, str):
             names = [error.name]
             lines += filter(None, [lost_by_colab(error.name, cells)])

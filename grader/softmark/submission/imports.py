@@ -15,7 +15,7 @@ class Importer:
     ) -> None:
         self._packages, self._helpers, self._own = packages, helpers, own
         self._loaded: dict[str, ModuleType] = {}
-        self.builtins = vars(builtins) | {"__import__": self, "input": _no_input, "display": print}
+        self.builtins = vars(builtins) | {"__import__": self, **_UNATTENDED}
 
     def __call__(
         self, name: str, globals: Any = None, locals: Any = None, fromlist: Any = (), level: int = 0
@@ -38,10 +38,10 @@ class Importer:
         return package in self._packages or package in self._helpers or package in sys.stdlib_module_names
 
     def refusal(self, name: str) -> str:
-        allowed = ", ".join(f"`{each}`" for each in (*self._packages, *self._helpers))
+        package, allowed = name.partition(".")[0], ", ".join(f"`{each}`" for each in self._packages)
         return (
-            f"`{name.partition('.')[0]}` is not allowed in this assignment. You may import {allowed}, "
-            "Python's standard library, and .py files of your own that you hand in."
+            f"`{package}` is not allowed in this assignment, or is a file of yours that was not handed in. "
+            f"You may import {allowed}, Python's standard library, and .py files zipped with your work."
         )
 
     def helper(self, name: str) -> ModuleType:
@@ -55,3 +55,6 @@ class Importer:
 
 def _no_input(prompt: object = "") -> NoReturn:
     raise RuntimeError("nobody can answer `input()` during grading. Use the function's parameters instead.")
+
+
+_UNATTENDED = {"input": _no_input, "display": print, "breakpoint": lambda *_, **__: None}

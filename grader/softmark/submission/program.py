@@ -59,6 +59,22 @@ class Program:
                 return Problem("wrong", f"`{shortcut}` is not allowed in `{name}`. Write that step yourself.")
         return None
 
+    def remarks(self, name: str, parameters: Sequence[str]) -> list[str]:
+        """Things that are allowed, but that may explain why a function fails."""
+        statements = self._main.history.statements
+        written = [each for each in statements if name in each.defines and not each.is_stub]
+        remarks = []
+        if len(written) > 1 and not self._source.notebook:  # in a notebook, redefining is the way to work
+            place = written[-1].passage.place(written[-1].line)
+            remarks.append(f"`{name}` is defined {len(written)} times. The last one, at {place}, counts.")
+        if written and isinstance(node := written[-1].node, ast.FunctionDef):
+            own = [argument.arg for argument in node.args.args]
+            if own != list(parameters) and sorted(own) == sorted(parameters):
+                remarks.append(
+                    f"Your parameters are out of order. It is called as `{name}({', '.join(parameters)})`."
+                )
+        return remarks
+
     def reaches(self, name: str) -> set[str]:
         """The globals that a name reads, directly or not, and defined or not."""
         return self._main.slice(name).names()
