@@ -3,6 +3,7 @@
 import errno
 import json
 import os
+import shutil
 import subprocess
 import sys
 import textwrap
@@ -58,3 +59,14 @@ def without_landlock():
     rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
     rules.add_rule(pyseccomp.ERRNO(errno.ENOSYS), "landlock_create_ruleset")
     rules.load()
+
+
+def bundled_quizzes(root):
+    """Give the course at `root` the bundled bank in place of its own, and a quiz `every` of all of it."""
+    from softmark import Course
+    from softmark.quiz import load_questions
+
+    shutil.rmtree(root / "quizzes")
+    for folder in ("reference", "quizzes"):
+        shutil.copytree(ROOT / folder, root / folder)
+    write(root, {"quizzes/every.yaml": f"title: All\nquestions: {list(load_questions(Course(root)))}"})

@@ -25,8 +25,9 @@ class Redraw(Exception):
 class Draft:
     """Collects one variant. Each `ask` returns its answer, or the student's when marking follows through."""
 
-    def __init__(self, rng: Draws, given: Mapping[int, Value] | None = None) -> None:
+    def __init__(self, rng: Draws, given: Mapping[int, Value] | None = None, figures: bool = True) -> None:
         self.rng = rng
+        self._figures = figures  # they are slow to draw, and marking needs only the answers
         self._given = given  # None on a first run, which is the only one that may redraw
         self._body: tuple[Block, ...] = ()
         self._said: list[Block] = []
@@ -39,7 +40,11 @@ class Draft:
 
     def say(self, *blocks: str | Drawing) -> None:
         """Add paragraphs of Markdown with LaTeX, tables and figures."""
-        self._said += [block.figure() if isinstance(block, Drawing) else _tidy(block) for block in blocks]
+        for block in blocks:
+            if not isinstance(block, Drawing):
+                self._said.append(_tidy(block))
+            else:
+                self._said.append(block.figure() if self._figures else block.alt)
 
     def ask(
         self,

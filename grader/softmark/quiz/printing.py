@@ -17,14 +17,17 @@ def rounded(x: float, places: int) -> float:
 
 def approx(x: float, places: int = 4) -> str:
     """`x` rounded, with no trailing zeros. For worked solutions: given numbers use `num`."""
-    text = f"{rounded(x, places):.{places}f}"
+    text = f"{rounded(float(x), places):.{places}f}"
     return text.rstrip("0").rstrip(".") if places else text
 
 
 def num(x: float, places: int | None = None) -> str:
     """`x` exactly: 0.1 + 0.2 is 0.3 and 2.0 is 2. It refuses 1/3 unless told to how many places."""
-    if places is not None:
-        return approx(x, places)
+    return _exact(float(x)) if places is None else approx(x, places)
+
+
+@lru_cache(maxsize=4096)
+def _exact(x: float) -> str:
     text = f"{x:.6f}".rstrip("0").rstrip(".")
     if not abs(float(text) - x) <= 1e-11 + 1e-14 * abs(x):
         raise ValueError(

@@ -49,14 +49,16 @@ class Question:
             f"{Counter(rejected).most_common(1)[0][0]}. Draw values for which that is rare."
         )
 
-    def replay(self, draws: tuple[int, ...], given: Mapping[int, Value] | None = None) -> Variant:
+    def replay(
+        self, draws: tuple[int, ...], given: Mapping[int, Value] | None = None, figures: bool = False
+    ) -> Variant:
         """Run again on the same draws, going on from the `given` answers to some parts, by index."""
         recorded = iter(draws)
-        return self._run(Draft(Draws(lambda _: next(recorded)), given or {}))
+        return self._run(Draft(Draws(lambda _: next(recorded)), given or {}, figures))
 
     def rebuild(self, draws: tuple[int, ...]) -> Variant:
         """The whole variant that today's code makes of earlier draws."""
-        return self._allow_rounding(self.replay(draws))
+        return self._allow_rounding(self.replay(draws, figures=True))
 
     def _run(self, q: Draft) -> Variant:
         self.write(q)

@@ -62,7 +62,8 @@ def _after_equals(text: str) -> str:
 
 
 def _read_number(text: str, whole: bool, decimal_comma: bool) -> float:
-    text = text.strip()
+    if _PLAIN.fullmatch(text := text.strip()):
+        return float(text)
     if _DATE.fullmatch(text):
         raise Unreadable("it looks like a date, which is what a spreadsheet makes of a fraction such as 1/2")
     text = re.sub(r"^([\d.,]+)-$", r"-\1", text)  # a ledger's minus sign

@@ -41,15 +41,15 @@ def _render(template: str, **context: Any) -> str:
 
 
 def _blocks(blocks: Iterable[Block]) -> Markup:
-    return _unstyled(
+    return unstyled(
         "".join(to_html(b) if isinstance(b, str) else f"<figure>{b.svg}</figure>" for b in blocks)
     )
 
 
 def _inline(markdown: str) -> Markup:
-    return _unstyled(to_inline_html(markdown))
+    return unstyled(to_inline_html(markdown))
 
 
-def _unstyled(html: str) -> Markup:
+def unstyled(html: str) -> Markup:
     """A strict content security policy forbids MathML's style attributes, so quiz.css stands in for them."""
     return Markup(html.replace(' style="', ' data-style="'))

@@ -92,32 +92,36 @@ class Printer:
 
 
 def _question(problem: Problem, number: int, solved: bool) -> str:
+    """A student's question stays on one page. A key may break between parts."""
     variant = problem.variant
     title = f"Question {number}" + f": {variant.question}" * solved
-    body = _blocks(variant.body) + "".join(
-        f'{_blocks(part.lead)}#part("{letter(index)}")[{_part(part, column(number, index), solved)}];'
-        for index, part in enumerate(variant.parts)
-    )
-    return f"#question({string(title)}, {string(in_points(problem.points))}, {_flag(not solved)})[{body}]\n"
+    pieces = [f"#question({string(title)}, {string(in_points(problem.points))});", _blocks(variant.body)]
+    for index, part in enumerate(variant.parts):
+        sticky = _flag(not solved and index + 1 < len(variant.parts))
+        body = _part(part, column(number, index), solved)
+        pieces += [_blocks(part.lead), f'#part("{letter(index)}", {sticky})[{body}];']
+    return "\n".join(pieces)
 
 
 def _part(part: Part, name: str, solved: bool) -> str:
-    boxes = "none" if part.options or solved else _boxes(part, name)
-    text = f"#asked([{to_typst(part.prompt)}], {string(part.precision + '.')}, {boxes});"
-    if part.options:
-        options = "".join(
-            f'("{LETTERS[index]}", [{to_typst(option, True)}], {_flag(solved and index in part.answer)}),'
-            for index, option in enumerate(part.options)
-        )
-        text += f"#options({_flag(part.kind == 'choices')}, {options});"
+    asked = f"asked([{to_typst(part.prompt)}], {string(part.precision + '.')})"
+    if not (part.options or solved):
+        return _with_boxes(asked, part, name)
+    options = "".join(
+        f'("{LETTERS[index]}", [{to_typst(option, True)}], {_flag(solved and index in part.answer)}),'
+        for index, option in enumerate(part.options)
+    )
+    text = f"#{asked};" + f"#options({_flag(part.kind == 'choices')}, {options});" * bool(options)
     return text + _solution(part) if solved else text
 
 
-def _boxes(part: Part, name: str) -> str:
+def _with_boxes(asked: str, part: Part, name: str) -> str:
     """One for each entry. A shape gets a single one, which does not tell how many sizes it has."""
     rows, columns = (1, 1, *part.dims)[-2:]
     width = 110 if columns == 1 else min(55, 420 // columns)
-    return f'boxes("{name}", {rows}, {columns}, {width}pt)'
+    return (
+        f'#{"beside" if columns <= 3 else "above"}({asked}, boxes("{name}", {rows}, {columns}, {width}pt));'
+    )
 
 
 def _solution(part: Part) -> str:
@@ -138,7 +142,7 @@ def _blocks(blocks: Iterable[Block]) -> str:
     for is_text, run in groupby(blocks, lambda block: isinstance(block, str)):
         shown = "".join(to_typst(block) if isinstance(block, str) else _figure(block) for block in run)
         pieces.append(shown if is_text else f"#figures({shown});")
-    return "".join(pieces)
+    return f"#said[{''.join(pieces)}];" if pieces else ""
 
 
 def _figure(figure: Figure) -> str:

@@ -189,7 +189,7 @@ def _how_to_type(part: Part) -> str:
     if part.kind == "choices":
         return "Choose all that apply, and type their letters in alphabetical order, with commas between."
     if part.kind == "number":
-        return f"{part.precision}. Round to just that, and type a decimal with a point, not a fraction."
+        return f"{part.precision}. Round as stated, and type decimals with a point, not fractions."
     return part.instruction if part.kind == "shape" else f"{part.precision}."
 
 

@@ -36,11 +36,9 @@
   table(columns: (width,) * columns, rows: (24pt,) * rows, stroke: 0.7pt, ..([],) * (rows * columns)),
 )
 
-#let asked(prompt, instruction, answer) = if answer == none [#prompt #block(above: 0.7em, aside(instruction))] else {
-  layout(room => if measure(answer).width < 0.42 * room.width {
-    grid(columns: (1fr, auto), column-gutter: 12pt, [#prompt #block(above: 0.7em, aside(instruction))], answer)
-  } else [#prompt #block(above: 0.7em, aside(instruction)) #align(right, answer)])
-}
+#let asked(prompt, instruction) = [#prompt #block(above: 0.7em, aside(instruction))]
+#let beside(words, answer) = grid(columns: (1fr, auto), column-gutter: 12pt, words, answer)
+#let above(words, answer) = [#words #align(right, answer)]
 
 // Each is (letter, text, whether it is ticked). Short ones share a line.
 #let options(several, ..all) = layout(room => {
@@ -58,19 +56,14 @@
 #let solution(body) = block(width: 100%, inset: (left: 8pt, y: 3pt), stroke: (left: 1.5pt + luma(150)), body)
 #let mistakes(..all) = text(size: 0.88em, list(..all))
 
-#let part(letter, body) = block(breakable: false, above: 1.2em, below: 1.2em, grid(
+// What is sticky stays on the page of what follows it, unless together they are taller than a page.
+#let said(body) = block(sticky: true, width: 100%, body)
+#let part(letter, sticky, body) = block(breakable: false, sticky: sticky, above: 1.2em, below: 1.2em, grid(
   columns: (1.9em, 1fr), strong[(#letter)], body,
 ))
-
-// On a paper, a question that fits on one page is kept on one. Otherwise it breaks between parts.
-#let question(title, points, whole, body) = {
-  let all = {
-    block(sticky: true, width: 100%, stroke: (top: 0.9pt), inset: (top: 6pt))[#strong(title) #h(1fr) #aside(points)]
-    body
-  }
-  v(if whole { 2.2em } else { 1.6em }, weak: true)
-  if whole { layout(room => block(breakable: measure(all, width: room.width).height > room.height, all)) } else { all }
-}
+#let question(title, points) = block(
+  sticky: true, width: 100%, above: 2em, stroke: (top: 0.9pt), inset: (top: 6pt),
+)[#strong(title) #h(1fr) #aside(points)]
 
 #let blank(label, filled) = grid(
   columns: (auto, 1fr), column-gutter: 5pt, align: bottom,

@@ -1,0 +1,140 @@
+"""`quiz issue --pdf`: read back the text of what it prints."""
+
+import re
+import sys
+import unicodedata
+from collections import Counter
+from html import unescape
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from pypdf import PdfReader
+
+from softmark.markup import to_html
+from softmark.quiz import load_questions
+from softmark.quiz.papers import Paper, Problem, Seat
+from softmark.quiz.store import PaperStore
+from softmark.quiz.variant import Part, Variant
+from softmark.reports.quiz_pdf import Printer
+from support import bundled_quizzes, write
+
+
+def pages(file):
+    return [unicodedata.normalize("NFKC", page.extract_text()) for page in PdfReader(file).pages]
+
+
+def squeezed(text):
+    return "".join(unicodedata.normalize("NFKD", text).split())
+
+
+def printed(folder, text, name=""):
+    """The text of a paper that says `text`."""
+    variant = Variant("own", (text,), (Part("count", "?", (1,)),), ())
+    paper = Paper("quiz", Seat("id"), "Title", "", (Problem(variant, 1),))
+    Printer("", "a4").print_all([(folder / "one.pdf", paper, name, False)])
+    return squeezed("".join(pages(folder / "one.pdf")))
+
+
+def test_a_paper_has_its_owner_and_questions_and_only_the_key_has_answers(desk):
+    desk.issue("--pdf")
+    paper, key = (" ".join(pages(desk.root / "out" / side / "007.pdf")) for side in ("students", "staff"))
+    stored, row = PaperStore(desk.course, "all").get(Seat("007")), desk.key()["007"]
+    assert f"Zoë Z (007) · paper {stored.id}" in paper and "Page 1 of" in paper
+    assert all(label in paper for label in ("Name", "Question 4", "1a", "1b", "2a", "3b", "8 points"))
+    assert "STAFF KEY" in key and "Worked" in key and "flipped" in key
+    assert all(f"Answer: {row[column]}" in key for column in stored.key)
+    assert not any(secret in paper for secret in ("Answer:", "Worked", "flipped", row["1b"]))
+    assert "60" in paper  # on the figure's axes
+
+
+def test_a_form_has_its_id_on_every_page_and_no_question_is_split_that_could_fit(desk):
+    long = "@question\ndef long(q):\n    for n in range(26):\n        q.ask(f'Step {n}?', 1)\n"
+    write(desk.root, {"quizzes/questions/long.py": f"from softmark import question\n{long}"})
+    desk.edit("evens]", "evens, long]\nshuffle: true", "quizzes/all.yaml")
+    desk.issue("--forms", 3, "--pdf", "--page-size", "letter")
+    for paper in PaperStore(desk.course, "all").papers():
+        file = desk.root / "out" / "students" / f"form-{paper.seat.form}.pdf"
+        sheets = pages(file)
+        assert PdfReader(file).pages[0].mediabox.width == 612
+        for number, sheet in enumerate(sheets, 1):
+            assert f"Form {paper.seat.form} · paper {paper.id}" in sheet
+            assert f"Page {number} of {len(sheets)}" in sheet
+        for number, problem in enumerate(paper.problems, 1):
+            own = [sheet for sheet in sheets if re.search(rf"Question {number}|\b{number}[a-z]\b", sheet)]
+            assert (len(own) > 1) == (problem.variant.question == "long")
+        assert all(f"Step {n}?" in "".join(sheets) for n in range(26))
+
+
+def test_names_and_code_stay_text(tmp_path):
+    pieces = st.sampled_from([*'#$*_[]()"\\@<>/=-x', "#panic()", '#read("/quiz.typ")', "//", "/*", "\\u{41}"])
+
+    @settings(max_examples=25, derandomize=True, deadline=None, database=None)
+    @given(st.lists(pieces, min_size=1, max_size=8).map("".join))
+    def stays(text):
+        assert printed(tmp_path, f"`{text}`", name=f"N{text}").count(text) >= 3  # name line, body, footer
+
+    stays()
+
+
+@pytest.mark.parametrize(
+    ("markdown", "shown"),
+    [
+        (r"$\big[ x \big] \bigl( y \bigr) \left[ 0, 1 \right) \{a; b\}$", "[x](y)[0,1){a;b}"),
+        (r"$\frac{1, 2}{[3)} \sqrt{4; 5} 1{,}024$", "1,2[3)√4;51,024"),
+        (r"$\text{say 'a' \#1, 50\%} \lVert w \rVert s'$", "say'a'#1,50%‖w‖s′"),
+        (r"$$\begin{cases} (1, 2) & \text{if } x \le 0 \\ 3 & x > 0 \end{cases}$$", "(1,2)ifx≤03x>0"),
+        ("# Head\n\n3. *one*\n4. two\n   - `in`\n\n> said\n\n```\na < b\n```", "Head3.one4.two•insaida<b"),
+        ("| a | b |\n|---|--:|\n| | $x$ |\n\n[link](there) \\$5 #1 @me <b>", "abxlink$5#1@me<b>"),
+    ],
+)
+def test_markdown_and_maths_lose_nothing(tmp_path, markdown, shown):
+    assert shown in printed(tmp_path, markdown)
+
+
+def test_every_bundled_question_prints_all_that_its_page_shows(desk):
+    bundled_quizzes(desk.root)
+    desk.issue("--forms", 1, "--pdf", quiz="every")
+    paper, key = (
+        squeezed("".join(pages(desk.root / "out" / s / "form-A.pdf"))) for s in ("students", "staff")
+    )
+    problems = PaperStore(desk.course, "every").get(Seat(form="A")).problems
+    assert len(problems) == len(load_questions(desk.course)) >= 80
+    assert f"Question{len(problems)}1point" in paper and "Answer:" not in paper
+    for problem, text in zip(problems, re.split(r"Question\d+:", key)[1:], strict=True):
+        blocks = list(problem.variant.body)
+        for part in problem.variant.parts:
+            blocks += [*part.lead, part.prompt, part.work, *part.options]
+        html = "".join(to_html(block) for block in blocks if isinstance(block, str))
+        shown = squeezed(unescape(re.sub(r"<[^>]*>", "", html)))
+        # Accents and brackets that stretch are drawn from pieces, and have no one character.
+        lost = Counter(c for c in shown if c.isalnum() or c in "+−=<>≤≥≈,;/") - Counter(text)
+        assert not lost.keys() - {"ˆ"}, problem.variant.question
+
+
+def test_a_pdf_does_not_outlive_its_paper(desk):
+    desk.issue("--pdf")
+    desk.issue()
+    assert len(list(desk.root.glob("out/*/*.pdf"))) == 6
+    desk.edit("Let $a", "Take $a")
+    desk.issue("--fresh")
+    assert not list(desk.root.glob("out/*/*.pdf"))
+
+
+def test_a_formula_that_cannot_be_typeset_names_its_question(desk):
+    desk.edit("Its shape?", r"$\\mathscr{A} \\genfrac(){0pt}{}{1}{2}$")
+    said = desk.run("issue", "all", "--forms", 1, "--out", "out", "--pdf", code=2)
+    assert "The question tiles cannot be typeset" in said
+
+
+def test_without_the_extra_nothing_is_issued(desk, monkeypatch):
+    monkeypatch.delitem(sys.modules, "softmark.reports.quiz_pdf")
+    monkeypatch.setitem(sys.modules, "typst", None)
+    said = desk.run("issue", "all", "--forms", 1, "--out", "out", "--pdf", code=2)
+    assert "pip install typst tylax" in said and not (desk.root / "out").exists()
+
+
+def test_on_screen_a_prime_is_not_raised_twice():
+    html = to_html("$f''(x_i'^2) + {a^2}'$ and $s_1'$")
+    assert html.count('rspace="0">′</mo></mrow>') == 2 and "″</mo></mrow>" in html
+    assert all(html.count(f"<{tag}>") == html.count(f"</{tag}>") for tag in ("mrow", "msub", "msup"))
