@@ -268,7 +268,8 @@ def early_stopping(q):
         "validation error so far. Which epoch would have been the last to run?",
         kept + patience,
         work=(f"The record of epoch {dip} is beaten in time, at epoch {best}. " if kept == best else "")
-        + f"Epoch {kept} sets a record that epochs {kept + 1} to {kept + patience} all fail to beat.",
+        + f"Epoch {kept} sets a record that the next {patience} fail to beat, so epoch {kept + patience} "
+        "is the last.",
         mistakes={
             "no_patience: One worse epoch is not enough to stop.": dip + 1,
             "best_epoch: Training runs on past the record before it stops.": kept,

@@ -194,7 +194,8 @@ def gradient_through_a_chain(q):
     # Both thresholds are named, so that the prompt does not tell whether the slope is above 1.
     needed = math.ceil(abs(power / math.log10(abs(each))))
     q.ask_count(
-        "If the chain were made as long as needed, after how many layers would the size of the gradient "
+        "If the chain were made as long as needed, after how many layers $n$ would the size of "
+        r"$\partial a_n / \partial a_0$ "
         f"first leave the range from $10^{{-{power}}}$ to $10^{power}$?",
         needed,
         work=f"The gradient {'explodes' if factor > 1 else 'vanishes'}. Its size ${num(factor)}^n$ reaches "

@@ -150,6 +150,8 @@ def redundant_feature(q):
     row = np.array([1, factor])
     slope = row @ theta
     q.require(slope)
+    # Neither fit that the question shows may already be the shortest.
+    q.require(slope not in (theta[0] * (row @ row), first * (row @ row)))
     q.say(
         rf"In a data set, $x_2 = {factor} x_1$ in every example, and $x_1$ is not always 0. One "
         rf"least-squares "

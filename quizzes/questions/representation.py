@@ -151,7 +151,7 @@ def embedding_similarity(q):
     q.require(E.any(axis=1).all())
     cosines, dots = cosine_similarity(E, query[None])[:, 0], E @ query
     q.require(np.diff(np.sort(cosines)).min() > 0.03 and dots.all() and cosines.max() > 0.5)
-    q.require(dots.argmax() != cosines.argmax())
+    q.require(dots[cosines.argmax()] < dots.max())
     q.say(
         f"A search engine embeds a query as ${vec(query)}$, and three documents as follows.",
         table(["document", "embedding"], [[name, f"${vec(row)}$"] for name, row in zip(names, E)]),

@@ -230,7 +230,7 @@ def tree_from_regions(q):
     q.ask_count(
         f"How many tests does the tree make on a point in region {asked}?",
         depth,
-        work=f"The way to {asked} passes {in_words(node.test for node in leaves[asked][1])}.",
+        work=f"On the way to {asked}, the tree tests {in_words(node.test for node in leaves[asked][1])}.",
         mistakes={
             "every_test: A point meets only the tests on its own way down.": 4,
             "counted_leaf: The leaf itself makes no test.": depth + 1,
