@@ -58,3 +58,15 @@ def test_saved_answer_files_are_marked(desk):
     assert desk.scores("in") == {"ada": 8, "Cy": 8}
     for note in ("ada is repeated", "all-ben.json was not marked", "photo.jpg was not marked"):
         assert note in desk.said
+
+
+@pytest.mark.parametrize("page", ["out/students/ada.html", "out/staff/ada.html"])
+def test_an_option_that_is_its_own_letter_is_shown_once(desk, page):
+    desk.edit(
+        '"Which are even?", even + odd, even,', '"Which are vowels?", list("ABC"), ["A"], shuffle=False,'
+    )
+    desk.issue()
+    options = re.findall('class="option[ "].*', (desk.root / page).read_text("utf-8"))
+    shown = [re.findall("<span>(.*?)</span>", option) for option in options]
+    assert [letter for letter, _ in shown[:4]] == ["A.", "B.", "C.", "D."]
+    assert shown[4:] == [["A"], ["B"], ["C"]]
