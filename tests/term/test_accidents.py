@@ -1,9 +1,7 @@
 """A killed batch, a full disk and two graders at once lose nothing and duplicate nothing."""
 
-import os
 import random
 import resource
-import signal
 import subprocess
 import sys
 import time
@@ -41,7 +39,7 @@ def download(term, students, padding=0):
 
 def start():
     command = [sys.executable, "-c", EAGER, *GRADE]
-    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, start_new_session=True)
+    return subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE)
 
 
 def test_kill_9_at_random_moments(either):
@@ -54,8 +52,7 @@ def test_kill_9_at_random_moments(either):
             while target and process.poll() is None and sum(either.counts()) < target:
                 time.sleep(0.01)
             time.sleep(chance.uniform(0, 0.01 if target else 0.1))
-            if process.poll() is None:
-                os.killpg(process.pid, signal.SIGKILL)
+            process.kill()  # not its judges, which must let go of the database by themselves
         seen.append(either.counts())
     assert all(old <= new for before, after in pairwise(seen) for old, new in zip(before, after))
     assert any(0 < results < 90 for _, results in seen), "no kill fell in the middle of the grading"
@@ -124,3 +121,19 @@ def test_a_full_disk(term, small_disk):
     assert not list(term.root.glob("*backup.zip*"))
     term.run(*GRADE)
     assert (term.counts(), term.marks()) == ((31, 31), marks)
+
+
+def test_a_backup_on_a_nearly_full_disk_is_whole_or_absent(term, small_disk):
+    small_disk(8192)
+    marks = download(term, 10, padding=50_000)
+    term.run(*GRADE)
+    size = (term.root / ".softmark/gradebook.sqlite").stat().st_size >> 10
+    # Room for the copy's log, but not for moving the log into the copy.
+    command = [sys.executable, "-m", "softmark", "backup", "backup.zip"]
+    done = subprocess.run(command, capture_output=True, text=True, **small_disk(size * 13 // 5))
+    small_disk(8192)
+    if done.returncode:
+        assert "room" in done.stderr and not (term.root / "backup.zip").exists()
+    else:
+        term.run("restore", "backup.zip", "--replace")
+        assert term.marks() == marks

@@ -121,7 +121,7 @@ def essays(term):
 @pytest.mark.parametrize(
     "table",
     [
-        "student,essay,plot,comment\n00123,4.5,1,Clear\nben,,,\n",
+        "student,essay,plot,comment\n00123,4.5,1,Clear\nben,,,\nTotal,45,10,\n",
         "\ufeffEssays;;;\n\nEmail;ESSAY;Plot (/2);Essay comment\nADA@x.edu;4,5;1/2;Clear\nben;-;n/a;\n",
         "feedback\tplot\tid\tessay\r\nClear\t50%\t123\t4.50 pts\r\n",
     ],
@@ -129,7 +129,7 @@ def essays(term):
 def test_staff_marks_as_people_save_them(essays, table):
     assert essays.marks()["00123"] is None  # the code alone is not yet the mark
     essays.write({"marks.csv": table})
-    assert "Recorded 2 marks" in essays.run("import-marks", "hw", "marks.csv")
+    assert essays.run("import-marks", "hw", "marks.csv") == "Recorded 2 marks for hw.\n"
     assert "Recorded 0 marks" in essays.run("import-marks", "hw", "marks.csv")
     assert essays.marks() == {"00123": 15.5, "ben": None}
     assert "staff mark for essay = 4.5" in (said := essays.run("history", "ada@x.edu")) and "Clear" in said

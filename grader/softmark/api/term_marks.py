@@ -9,7 +9,7 @@ from ..course import Course
 from ..errors import SoftmarkError
 from ..formats.names import safe_filename
 from ..formats.roster import Student
-from ..gradebook.assessments import Assessment, all_assessments, find_assessment
+from ..gradebook.assessments import Assessment, assessments_among, find_assessment
 from ..gradebook.book import Gradebook
 from ..gradebook.records import Attempt, Decision, FinalMark, Result, Status
 from .term import find_student
@@ -43,7 +43,7 @@ def marks_in(book: Gradebook, names: Sequence[str]) -> Marks:
     notes = []
     if not chosen:
         in_use = book.assessments_in_use()
-        chosen = [one for one in all_assessments(course) if one.name in in_use]
+        chosen = assessments_among(course, in_use)
         gone = sorted(in_use - {one.name for one in chosen})
         notes = [f"{name} has records but is no longer in the course, so it is left out." for name in gone]
     if not chosen:
@@ -70,7 +70,7 @@ def history(
         attempts, decisions = book.submissions.attempts(only, who.id), book.decisions.history(only, who.id)
         ids, names = {one.id for one in attempts}, {one.assessment for one in attempts}
         names |= {one.assessment for one in decisions}
-        (row,) = book.marks([one for one in all_assessments(course) if one.name in names], who.id)
+        (row,) = book.marks(assessments_among(course, names), who.id)
         for attempt, submission in zip(attempts, book.submissions.files(attempts)) if save else ():
             for file, data in submission.files.items():
                 path = Path(save or "", str(attempt.id), *map(safe_filename, file.split("/")))

@@ -6,7 +6,7 @@ from datetime import datetime, timezone
 
 from ..course import Course
 from ..errors import SoftmarkError
-from ..gradebook.assessments import QUIZ, Assessment, all_assessments, find_assessment
+from ..gradebook.assessments import QUIZ, Assessment, assessments_among, find_assessment
 from ..gradebook.book import Gradebook
 from ..gradebook.marks import share
 from ..gradebook.records import Attempt, FinalMark, KeyVersion, Result
@@ -132,7 +132,9 @@ def _changes(book: Gradebook, plan: Regrade, moved: dict[int, str]) -> list[Chan
         attempt.id: Result(0, attempt.id, plan.key, report.score or 0, report.max_score, now)
         for attempt, report in plan.results
     }
-    touched = all_assessments(book.course) if plan.assessment.policy.grace_days else [plan.assessment]
+    touched = [plan.assessment]
+    if plan.assessment.policy.grace_days:
+        touched = assessments_among(book.course, book.assessments_in_use())
     return [
         Change(before, after, moved.get(after.attempt.id, "") if after.attempt else "")
         for rows in zip(book.marks(touched), book.marks(touched, supposing=supposing))

@@ -139,7 +139,7 @@ def export(
     columns: tuple[str, ...],
     missing_as_zero: bool,
 ) -> None:
-    """Write final marks as a table or for an LMS, or zip the feedback pages.
+    """Write final marks or feedback pages, ready for an LMS.
 
     WORK is an assignment, a quiz or staff-marked work. Default: all that has a mark.
     """
@@ -161,7 +161,10 @@ def export(
 @click.argument("file", type=FILE)
 @course_option
 def backup(file: Path) -> None:
-    """Save the gradebook, the secret and the issued quizzes in one zip."""
+    """Save the whole state in one zip.
+
+    It holds the gradebook, the secret and the issued quizzes.
+    """
     from ..api.term_backup import backup
 
     say([f"Wrote {backup(open_course(), file)}. It holds the secret and students' work, so keep it private."])

@@ -13,6 +13,7 @@ from .tables import DateCell, Table, header_key, read_table
 _POINTS = ("score", "points", "mark", "marks", "grade")  # headings that will do when there is one part
 _COMMENTS = ("comment", "comments", "feedback", "note", "notes")
 _EMPTY = ("", "-", "–", "—", "n/a", "na", "#n/a", "nan", "null", "none")
+_SUMMARIES = ("total", "totals", "sum", "average", "mean", "median", "max", "maximum", "outof")
 _NUMBER = r"(?:\d{1,7}(?:[.,]\d*)?|[.,]\d+)(?:e[+-]?0?\d)?"
 
 
@@ -50,6 +51,8 @@ def read_staff_marks(
     for row, listed in students_in(table):
         given = {part: column for part, column in columns.items() if row[column[0]].lower() not in _EMPTY}
         who = matcher.identify(listed)
+        if who == NoMatch() and header_key(listed.id) in _SUMMARIES:
+            continue
         who = listed if strangers and who == NoMatch() else who
         if not given and any(row[comment] for _, comment in columns.values()):
             notes.append(f"{path}, line {row.line} was left out: it has a comment but no mark.")

@@ -1,6 +1,6 @@
 """Whatever gets a mark: an assignment, a quiz, or work that only staff mark."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -47,6 +47,11 @@ def find_assessment(course: Course, name: str) -> Assessment:
 
 def all_assessments(course: Course) -> list[Assessment]:
     return [find_assessment(course, name) for name in _names(course)]
+
+
+def assessments_among(course: Course, names: Collection[str]) -> list[Assessment]:
+    """Those of the records' `names` that the course still has, in its order. No other file is read."""
+    return [find_assessment(course, name) for name in _names(course) if name in names]
 
 
 def _names(course: Course) -> list[str]:

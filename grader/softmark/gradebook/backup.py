@@ -32,6 +32,10 @@ def write_backup(book: Gradebook, out: Path, secret: str | None) -> None:
             _copy(book.database, copy)
         finally:
             copy.close()
+        if Path(scratch, f"{FILE_NAME}-wal").exists():  # closing says nothing if it cannot empty the log
+            raise SoftmarkError(
+                f"{state}: the disk has no room to copy the gradebook. Free some, and try again."
+            )
         draft.touch(mode=0o600)  # it holds the secret
         with draft.open("wb") as stream:
             with zipfile.ZipFile(

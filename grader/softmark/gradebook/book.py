@@ -8,7 +8,7 @@ from datetime import datetime
 import sqlalchemy as sql
 
 from ..course import Course
-from .assessments import Assessment, all_assessments
+from .assessments import Assessment, assessments_among
 from .database import Database
 from .decisions import Decisions
 from .location import FILE_NAME, server_url
@@ -49,11 +49,8 @@ class Gradebook:
         `supposing` gives attempts, by id, other results than those in force.
         """
         wanted = [self._with_max_score(one) for one in assessments]
-        needed = wanted
-        if any(one.policy.grace_days for one in wanted):  # then other work bears on these marks
-            own = {one.name: one for one in wanted}
-            needed = [own.get(one.name, one) for one in all_assessments(self.course)]
-        only = needed[0].name if len(needed) == 1 else None
+        graced = any(one.policy.grace_days for one in wanted)  # then other work bears on these marks
+        only = wanted[0].name if len(wanted) == 1 and not graced else None
         attempts: dict[str, list[Attempt]] = defaultdict(list)
         for attempt in self.submissions.attempts(only, student):
             supposed = supposing and supposing.get(attempt.id)
@@ -61,8 +58,14 @@ class Gradebook:
         decided: dict[str, list[Decision]] = defaultdict(list)
         for decision in self.decisions.in_force(only, student):
             decided[decision.student].append(decision)
+        needed = {one.name: one for one in wanted}
+        if others := graced and {one.assessment for own in attempts.values() for one in own} - needed.keys():
+            needed |= {one.name: one for one in assessments_among(self.course, others)}
         for who in [one.id for one in self.roster.members()] if student is None else [student]:
-            marks = {mark.assessment: mark for mark in term_marks(who, needed, attempts[who], decided[who])}
+            marks = {
+                mark.assessment: mark
+                for mark in term_marks(who, needed.values(), attempts[who], decided[who])
+            }
             yield [marks[one.name] for one in wanted]
 
     def assessments_in_use(self) -> set[str]:

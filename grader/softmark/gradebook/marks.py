@@ -20,7 +20,7 @@ def term_marks(
 ) -> Iterator[FinalMark]:
     """One student's marks, in the order of the deadlines, which is how grace days are spent."""
     spent = 0
-    for assessment in sorted(assessments, key=lambda one: one.policy.due or _NEVER):
+    for assessment in sorted(assessments, key=lambda one: (one.policy.due or _NEVER, one.name)):
         mark = _mark(
             student,
             assessment,
