@@ -262,19 +262,20 @@ def hyperparameter_table(q):
     train = np.cumsum(q.rng.integers(1, 4, size=4))
     test = means + q.rng.integers(-3, 4, size=4, avoid=0)
     q.require((test == test.min()).sum() == 1)
+    # Rates, not percentages, so that 0.21 and 21% are both read as the same right answer.
+    means, folds, train, test = means / 100, folds / 100, train / 100, test / 100
     q.say(
         r"A classifier's penalty $\lambda$ is to be chosen by 3-fold cross-validation. The table gives "
-        "errors in percent: on each held-out fold and, after training on all three folds, on the training "
+        "error rates: on each held-out fold and, after training on all three folds, on the training "
         "data and on a separate test set.",
         table(
             [r"$\lambda$", "fold 1", "fold 2", "fold 3", "training", "test"],
-            [[lam, *row, a, b] for lam, row, a, b in zip(lams, folds, train, test)],
+            [[lam, *(f"{e:.2f}" for e in (*row, a, b))] for lam, row, a, b in zip(lams, folds, train, test)],
         ),
     )
     scores = q.ask(
-        "What are the four cross-validation scores (mean errors, in percent), from the top row down?",
+        "What are the four cross-validation scores (mean error rates), from the top row down?",
         folds.mean(axis=1),
-        places=1,
         work="; ".join(f"$({sum_terms(row)})/3 = {mean}$" for row, mean in zip(folds, means)) + ".",
         mistakes={"folds_added: Average the folds' errors; do not add them.": folds.sum(axis=1)},
     )
@@ -291,9 +292,8 @@ def hyperparameter_table(q):
         },
     )
     row = lams.index(chosen)
-    q.ask_count(
-        "Which error, in percent, should be reported as an unbiased estimate for the chosen model on new "
-        "data?",
+    q.ask(
+        "What error rate should be reported as an unbiased estimate for the chosen model on new data?",
         test[row],
         work=f"Its test error, {test[row]}: only the test set was used neither to train nor to choose.",
         mistakes={

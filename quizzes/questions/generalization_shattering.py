@@ -41,10 +41,10 @@ def growth(changes, n):
 def growth_on_a_line(q):
     rule, changes, impossible = q.rng.choice(LINE_CLASSES)
     n, many = q.rng.integers(4, 7), q.rng.integers(8, 31)
+    free = "The threshold" if "threshold" in rule else "The ends of an interval"
     q.say(
         f"Each hypothesis in a class on the real line gives the label 1 to {rule}, and 0 to all other "
-        f"points. "
-        "Thresholds and ends of intervals may lie anywhere."
+        f"points. {free} may lie anywhere."
     )
     count = generalization.count_dichotomies(labelings_on_line(changes, n))
     every = "all_labelings: Not every labeling can be produced by this class."
