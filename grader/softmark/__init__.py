@@ -14,7 +14,7 @@ _PUBLIC = {
     "api.grading": ["Batch", "grade"],
     "api.verifying": ["Verified", "verify"],
     "api.ci": ["write_ci"],
-    "api.insights": ["insights"],
+    "api.insights": ["class_insights"],
     "api.term": [
         "discard",
         "excuse",

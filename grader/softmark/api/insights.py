@@ -16,7 +16,9 @@ from ..reports.pages import render
 _FIRST = "Run `softmark grade` or `softmark quiz mark` first."
 
 
-def insights(course: Course, names: Sequence[str] = (), out: str | PathLike[str] | None = None) -> Insights:
+def class_insights(
+    course: Course, names: Sequence[str] = (), out: str | PathLike[str] | None = None
+) -> Insights:
     """Analyse `names`, by default all graded work, and write the page to `out`. It is for staff only."""
     if not has_gradebook(course):
         raise SoftmarkError(f"{course.root} has no gradebook yet. {_FIRST}")

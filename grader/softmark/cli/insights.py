@@ -17,12 +17,12 @@ def insights(names: tuple[str, ...], out: Path | None) -> None:
 
     WORK is an assignment or a quiz. Default: all that has been graded. The page is for staff only.
     """
-    from ..api.insights import insights
+    from ..api.insights import class_insights
 
     course = open_course()
     out = out or course.state / "insights.html"  # it names students, so it stays out of version control
     lines = []
-    for one in insights(course, names, out).assessments:
+    for one in class_insights(course, names, out).assessments:
         lines.append(f"{one.name}: mean {one.distribution.mean:.0%} in a class of {one.students}.")
         lines += [f"  Reteach {m.item}: {m.name.replace('_', ' ')} ({m.share:.0%})." for m in one.reteach]
     say([*lines, f"Open {out}"])

@@ -56,6 +56,6 @@ def _relation(part: Part, value: Value) -> str | None:
     holding = [
         name
         for name, (factor, shift) in RELATIONS.items()
-        if part.matches(value, tuple(factor * right + shift for right in part.answer), tolerances=2)
+        if part.matches(value, tuple(factor * right + shift for right in part.answer))
     ]
     return holding[0] if len(holding) == 1 else None

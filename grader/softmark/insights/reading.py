@@ -47,11 +47,15 @@ def read_code(assignment: Assignment, submission: Submission, function: str) -> 
 def _read_batch(assignment: Assignment, batch: Sequence[Submission]) -> Forms:
     """When a batch breaks a limit, each submission gets a fork of its own."""
 
-    def job() -> list[list[Form]]:
-        return [long_forms(_definitions(assignment, one)) for one in batch]
+    def forms(submission: Submission) -> list[Form] | None:
+        try:
+            return long_forms(_definitions(assignment, submission))
+        except RecursionError:
+            return None
 
     try:
-        yield from zip((one.student for one in batch), bounded(job, list[list[Form]], SECONDS, MEMORY_MB))
+        found = bounded(lambda: list(map(forms, batch)), list[list[Form] | None], SECONDS, MEMORY_MB)
+        yield from zip((one.student for one in batch), found)
     except _TOO_MUCH:
         for one in batch:
             yield from _read_batch(assignment, [one]) if len(batch) > 1 else [(one.student, None)]

@@ -83,7 +83,7 @@ def _line_uses(everyone: Iterable[_Group], suspects: Iterable[_Group]) -> Counte
 
 def _staff_functions(assignment: Assignment) -> dict[str, Listing]:
     """By digest."""
-    staff = {}
+    staff: dict[str, Listing] = {}
     for topic in sorted(set(assignment.topics.values())):
         files = {
             "the reference": assignment.root / "reference" / f"{topic}.py",
