@@ -1,37 +1,31 @@
 """The multiple-choice form of a variant."""
 
-from collections.abc import Iterator
-from itertools import chain, count
+from collections.abc import Iterable, Iterator
+from itertools import combinations_with_replacement, count
 
 from msgspec.structs import replace
 
 from ..course.secret import derive_seed
+from .camouflage import OPTIONS, camouflage
 from .draws import Draws
 from .printing import mat, vec
 from .questions import Question
 from .variant import Part, Value, Variant
 
-OPTIONS = 4
-SIBLINGS = 8  # other variants that are tried for their answers
+SIBLINGS = 6  # other variants that are tried for their answers
+MISTAKES, COMPOUNDS, CANDIDATES = 4, 4, 16  # the most that the options are chosen from
 
 
 def as_multiple_choice(question: Question, variant: Variant, seed: int) -> Variant:
-    """Distractors are the known mistakes, then other variants' answers, which look just as plausible."""
-    rng, siblings = Draws.seeded(derive_seed(seed, "options")), dict[int, Variant]()
-
-    def other_answers(index: int) -> Iterator[Value]:
-        for n in range(SIBLINGS):
-            if n not in siblings:
-                siblings[n] = question.draw(derive_seed(seed, "sibling", n))
-            yield from (part.answer for part in siblings[n].parts[index : index + 1] if not part.options)
-
+    """Distractors are known mistakes, and decoys that hide which option they are mistakes of."""
+    if all(part.options for part in variant.parts):
+        return variant
+    rng = Draws.seeded(derive_seed(seed, "options"))
+    siblings = [question.draw(derive_seed(seed, "sibling", n)) for n in range(SIBLINGS)]
     parts = []
     for index, part in enumerate(variant.parts):
-        if not part.options:
-            known = [mistake.value for mistake in rng.shuffled(part.mistakes)]
-            values = _distinct(part, chain(known, other_answers(index), _near(part, rng)))
-            part = with_options(part, tuple(_option(part, value) for value in rng.shuffled(values)))
-        parts.append(part)
+        alike = [other for one in siblings for other in one.parts[index : index + 1] if not other.options]
+        parts.append(part if part.options else with_options(part, _options(part, alike, rng)))
     return replace(variant, parts=tuple(parts))
 
 
@@ -48,19 +42,43 @@ def with_options(part: Part, options: tuple[str, ...]) -> Part:
     )
 
 
-def _distinct(part: Part, candidates: Iterator[Value]) -> list[Value]:
-    values = [part.answer]
-    while len(values) < OPTIONS:
-        value = next(candidates)
+def _options(part: Part, siblings: list[Part], rng: Draws) -> tuple[str, ...]:
+    values = _extended([part.answer], part, (one.value for one in rng.shuffled(part.mistakes)), 1 + MISTAKES)
+    known = values[1:]
+    answers = [other.answer for other in siblings]
+    slips = rng.shuffled(mistake.value for other in siblings for mistake in other.mistakes)
+    seen = [x for value in (*values, *answers, *slips) for x in value]
+    lowest, highest = min(seen), max(seen)  # beyond which may lie a negative count, or a probability of 2
+    compounds = [
+        value for value in _compounds(part.answer, known) if all(lowest <= x <= highest for x in value)
+    ]
+    values = _extended(values, part, rng.shuffled(compounds), len(values) + COMPOUNDS)
+    values = _extended(values, part, answers + slips, CANDIDATES)
+    values = _extended(values, part, _near(part, rng), OPTIONS)
+    texts = [_option(part, value) for value in values]
+    return tuple(texts[index] for index in rng.shuffled(camouflage(values, texts, len(known), rng)))
+
+
+def _extended(values: list[Value], part: Part, candidates: Iterable[Value], most: int) -> list[Value]:
+    """With those of `candidates` that could be answers to `part`, and are clearly none of the others."""
+    taken = list(values)
+    for value in candidates:
+        if len(taken) >= most:
+            break
         fits = len(value) == len(part.answer) or part.kind == "shape"
         whole = part.kind == "number" or all(x == int(x) for x in value)
-        if (
-            fits
-            and whole
-            and not any(part.matches(value, v, tolerances=3) for v in (*values, *part.accepted))
-        ):
-            values.append(value)
-    return values
+        if fits and whole and not any(part.matches(value, v, tolerances=3) for v in (*taken, *part.accepted)):
+            taken.append(value)
+    return taken
+
+
+def _compounds(answer: Value, mistakes: list[Value]) -> Iterator[Value]:
+    """Two mistakes at once, or one made twice or the other way."""
+    changes = [[x - right for x, right in zip(one, answer)] for one in mistakes if len(one) == len(answer)]
+    for one, other in combinations_with_replacement(changes, 2):
+        yield tuple(map(sum, zip(answer, one, other)))
+    for change in changes:
+        yield tuple(right - x for right, x in zip(answer, change))
 
 
 def _near(part: Part, rng: Draws) -> Iterator[Value]:

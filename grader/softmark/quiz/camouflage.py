@@ -1,0 +1,71 @@
+"""Choose distractors among which the right answer does not stand out.
+
+Mistakes are small changes to the answer, so on their own they leave it in the middle, or sharing most
+with the others. Each possible set of options is therefore weighted, until the answer is about as likely
+to come first, second, third or last by each thing that a guesser can see.
+"""
+
+from collections.abc import Sequence
+from functools import cache
+from itertools import combinations, zip_longest
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .draws import Draws
+from .variant import Value
+
+OPTIONS = 4
+MISTAKE_ODDS = 6  # how much likelier each known mistake makes a set, before the weighting
+ROUNDS, STEP = 25, 0.4
+
+Floats = NDArray[np.float64]
+
+
+def camouflage(values: Sequence[Value], texts: Sequence[str], mistakes: int, rng: Draws) -> list[int]:
+    """The indices of the options. `values` has the answer, then `mistakes` known mistakes, then the rest.
+
+    If there is a known mistake, one at least is chosen.
+    """
+    sets = _sets(len(values), mistakes)
+    places = np.hstack([_place(trait) for trait in _traits(values, texts, sets)])
+    weights = float(MISTAKE_ODDS) ** (sets <= mistakes).sum(axis=1)
+    for _ in range(ROUNDS):
+        shares = weights @ places / weights.sum()
+        weights *= np.exp(-STEP * places @ np.log(OPTIONS * shares + 0.01))
+    reach = np.cumsum(weights)
+    return list(sets[np.searchsorted(reach, reach[-1] * rng.integers(1 << 30) / (1 << 30))])
+
+
+@cache
+def _sets(candidates: int, mistakes: int) -> NDArray[np.int64]:
+    every = combinations(range(1, candidates), OPTIONS - 1)
+    return np.array([(0, *others) for others in every if not mistakes or others[0] <= mistakes])
+
+
+def _traits(values: Sequence[Value], texts: Sequence[str], sets: NDArray[np.int64]) -> list[Floats]:
+    """What a guesser can see, each as a number for every option of every set."""
+    entries = np.array(list(zip_longest(*values, fillvalue=0.0))).T
+    digits = np.array([[text.count(digit) for digit in "0123456789"] for text in texts])
+    totals = entries.sum(axis=1)
+
+    def beside_the_others(pairs: Floats) -> Floats:
+        return pairs[sets[:, :, None], sets[:, None, :]]
+
+    apart, others = np.abs(totals[:, None] - totals), 1 - np.eye(len(values))
+    return [
+        totals[sets],
+        np.abs(entries).sum(axis=1)[sets],
+        np.array([len(text) for text in texts], dtype=float)[sets],
+        np.abs(totals[sets] - totals[sets].mean(axis=1, keepdims=True)),
+        beside_the_others(np.where(others, apart, np.inf)).min(axis=2),
+        beside_the_others(others * np.minimum(digits[:, None], digits).sum(axis=2)).sum(axis=2),
+        beside_the_others(others * (entries[:, None] == entries).sum(axis=2)).sum(axis=2),
+    ]
+
+
+def _place(trait: Floats) -> Floats:
+    """For each set, the chance that the answer takes each place by the trait, with ties tossed for."""
+    lead = trait[:, :1] - trait
+    first, last = (lead > 1e-9).sum(axis=1)[:, None], (lead >= -1e-9).sum(axis=1)[:, None]
+    return ((first <= np.arange(OPTIONS)) & (np.arange(OPTIONS) < last)) / (last - first)
