@@ -28,7 +28,7 @@ def attention_shapes(q):
         f"A self-attention layer has {heads} heads. Its input $X$ holds {n} tokens, each a row of {d} "
         f"numbers. Each head forms $Q = X W_q$, $K = X W_k$ and $V = X W_v$, whose rows have {d_k} entries. "
         r"The heads' outputs are put side by side in a matrix $C$, and the output $C W_o^\top$ is then added "
-        "to $X$. Give each shape as (rows, columns)."
+        "to $X$. In each shape, give the number of rows first."
     )
     transposed = "transposed: Check which size counts the rows."
     q.ask_shape(
@@ -86,8 +86,8 @@ def attention_parameter_count(q):
     longer = n * q.rng.integers(2, 6)
     q.say(
         f"A self-attention layer takes {n} tokens of {d} numbers each. Each of its {heads} heads has its own "
-        f"matrices for queries, keys and values, all of which have {d_k} entries. One more matrix maps the "
-        f"heads' joined outputs back to {d} numbers a token. There are no biases."
+        f"three matrices, which turn a token into a query, a key and a value of {d_k} numbers each. One more "
+        f"matrix maps the heads' joined outputs back to {d} numbers a token. There are no biases."
     )
     head = q.ask_count(
         "How many parameters does one head have?",

@@ -107,7 +107,7 @@ def central_difference(q):
     central = calculus.numerical_gradient(lambda point: f(point[0]), np.array([x]), h)[0]
     q.say(f"You check the derivative of $f(x) = {linear([a, b, c], ['x^3', 'x^2', 'x'])}$ at $x = {x}$.")
     estimate = q.ask(
-        f"What is the central-difference estimate, from the values of $f$ at ${h}$ to either side?",
+        f"What is the central-difference estimate, from the values of $f$ at $x - {h}$ and $x + {h}$?",
         central,
         work=rf"$\frac{{f({num(x + h)}) - f({num(x - h)})}}{{2 \cdot {h}}} = "
         rf"\frac{{{num(f(x + h))} - {par(f(x - h))}}}{{{num(2 * h)}}} {equals(central)}$.",

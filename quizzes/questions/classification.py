@@ -150,7 +150,8 @@ def logistic_step(q):
     theta, theta0 = q.rng.decimals(-1, 1, 0.5, size=2, avoid=0), q.rng.decimals(-1, 1, 0.5, avoid=0)
     lam, eta = q.rng.choice([0.1, 0.2, 0.25]), q.rng.choice([0.1, 0.2, 0.4])
     z = x @ theta + theta0
-    q.require(0 < abs(z) <= 2)
+    # Equal entries ask for one sum twice, and (1, 1) would pass a gradient that leaves x out.
+    q.require(0 < abs(z) <= 2 and x[0] != x[1])
     q.say(
         rf"Logistic regression guesses $g = \sigma(\theta \cdot x + \theta_0)$, where {SIGMOID}. On the "
         f"single example $x = {vec(x)}$, $y = {y}$, it minimises",
