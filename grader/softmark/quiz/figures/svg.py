@@ -57,10 +57,12 @@ def text(at: XY, label: Any, size: float = 13, anchor: str = "middle", backed: b
     """Text centred on the height of `at`. If `backed`, lines behind it do not show through."""
     lines = label_of(label).split("\n")
     top = at[1] + size * (0.35 - 0.6 * (len(lines) - 1))
-    halo = ' stroke="#fff" stroke-width="5" stroke-linejoin="round" paint-order="stroke"' * backed
+    # The halo is a layer of its own: in a PDF, each letter's would be painted over the letter before.
+    layers = [' stroke="#fff" stroke-width="5" stroke-linejoin="round"'] * backed + [""]
     return "".join(
         f'<text x="{at[0]:.1f}" y="{top + 1.2 * size * row:.1f}" font-size="{size}" '
         f'text-anchor="{anchor}"{halo}>{escape(line)}</text>'
+        for halo in layers
         for row, line in enumerate(lines)
         if line
     )

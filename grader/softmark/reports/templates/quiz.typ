@@ -75,6 +75,7 @@
   set text(size: 11pt)
   set par(spacing: 0.95em)
   set math.mat(column-gap: 0.9em)
+  show math.mat: math.display
   set page(paper: size, margin: (x: 20mm, top: 18mm, bottom: 22mm), footer: aside(grid(
     columns: (1fr, auto), column-gutter: 12pt,
     [#owner · paper #id], context [Page #here().page() of #counter(page).final().first()],
