@@ -91,10 +91,10 @@ def unrounded_size(n_hypotheses, eps, delta):
     return math.log(2 * n_hypotheses / delta) / (2 * eps**2)
 
 
-def with_fraction(rng, n_hypotheses, eps_range, low, high):
+def with_fraction(rng, n_hypotheses, eps_range, low, high, delta_range=(1, 20)):
     """Arguments whose unrounded answer has a fractional part between low and high."""
     while True:
-        arguments = n_hypotheses, hundredths(rng, *eps_range), hundredths(rng, 1, 20)
+        arguments = n_hypotheses, hundredths(rng, *eps_range), hundredths(rng, *delta_range)
         if low < unrounded_size(*arguments) % 1 < high:
             return arguments
 
@@ -112,6 +112,8 @@ def samples_barely(rng, size):
 
 @samples.cases("one hypothesis, or billions")
 def samples_extremes(rng, size):
+    if size == 3:  # 2 / delta is small and far from whole, so rounding it on the way changes the answer
+        return with_fraction(rng, 1, (8, 15), 0.05, 0.95, delta_range=(55, 60))
     return with_fraction(rng, 1 if size % 2 else 2 ** (30 + size), (10, 60), 0.05, 0.95)
 
 
