@@ -13,6 +13,7 @@ _PUBLIC = {
     "api.demo": ["demo"],
     "api.grading": ["Batch", "grade"],
     "api.verifying": ["Verified", "verify"],
+    "api.access": ["new_link", "revoke_link", "set_extra_time", "write_links"],
     "api.ci": ["write_ci"],
     "api.insights": ["class_insights"],
     "api.term": [

@@ -6,14 +6,20 @@ import click
 
 from .base import FILE, main
 from .grade import progress_bar
+from .serve import port_option, serve_demo
 
 
 @main.command()
 @click.option(
     "--out", type=FILE, default="softmark-demo", show_default=True, metavar="DIR", help="For the pages."
 )
-def demo(out: Path) -> None:
+@click.option("--serve", is_flag=True, help="Instead, open the class's portal as a student and as staff.")
+@port_option
+def demo(out: Path, serve: bool, port: int) -> None:
     """Grade a made-up class and its quiz. Works from anywhere."""
+    if serve:
+        serve_demo(port)
+        return
     from ..api.demo import demo
     from ..reports.terminal import print_reports
 

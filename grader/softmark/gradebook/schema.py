@@ -122,5 +122,58 @@ decisions = Table(
     Index("decisions_by_student", "student"),
 )
 
+# The portal's. Links and sessions are kept as digests, so a copy of the gradebook signs nobody in.
+links = Table(
+    "links",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    Column("role", Text, nullable=False),
+    Column("student", Words),  # a link is a student's or a member of staff's
+    Column("staff", Words),
+    Column("made", Moment, nullable=False),
+)
+
+sessions = Table(
+    "sessions",
+    metadata,
+    Column("digest", Text, primary_key=True),
+    Column("link", Text, nullable=False),
+    Column("made", Moment, nullable=False),
+)
+
+sittings = Table(
+    "sittings",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("quiz", Words, nullable=False),
+    Column("student", Words, nullable=False),
+    Column("drawn_for", Words, nullable=False),  # their id at the time, under which the paper is stored
+    Column("number", Integer, nullable=False),
+    Column("started", Moment, nullable=False),
+    Column("answers", LargeBinary, nullable=False),
+    Column("saved", Moment, nullable=False),
+    Column("ended", Moment),
+    Column("submission", Integer),
+    Index("sittings_by_student", "student"),
+    Index("sittings_by_submission", "submission"),
+)
+
+extra_time = Table(
+    "extra_time",
+    metadata,
+    Column("student", Words, nullable=False),
+    Column("percent", Integer, nullable=False),
+)
+
+practice = Table(
+    "practice",
+    metadata,
+    Column("student", Words, nullable=False),
+    Column("question", Words, nullable=False),
+    Column("variant", Text, nullable=False),
+    Column("solved", Boolean, nullable=False),
+    Index("practice_by_student", "student"),
+)
+
 # Alembic's own table, so that a new or current gradebook opens without importing Alembic.
 version = Table("alembic_version", MetaData(), Column("version_num", Text, primary_key=True))

@@ -33,6 +33,8 @@ class QuizSettings(Scheduled, frozen=True):
     points: Positive = 1.0
     shuffle: bool = False
     multiple_choice: bool = False
+    attempts: Annotated[int, Meta(ge=0, le=20)] = 1  # in the portal; 0 keeps the quiz out of it
+    minutes: Positive | None = None  # for each attempt in the portal
 
 
 @dataclass(frozen=True)

@@ -41,7 +41,7 @@ class Process(ABC):
         self.start_clock(60)
 
     def start_clock(self, seconds: float) -> None:
-        self._allowed = seconds
+        self._allowed, self.used = seconds, 0.0
         self._cpu_at_start: float | None = None  # read at the first tick, so quick calls pay nothing
         self._slept = 0.0
         self._next_tick = time.monotonic() + TICK
@@ -75,7 +75,8 @@ class Process(ABC):
             self._cpu_at_start = cpu
         if silent and not runnable:
             self._slept += TICK
-        if cpu - self._cpu_at_start + self._slept > self._allowed:
+        self.used = cpu - self._cpu_at_start + self._slept
+        if self.used > self._allowed:
             raise OutOfTime
         self._check_space()
         if self.on_tick:

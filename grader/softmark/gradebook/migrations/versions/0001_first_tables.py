@@ -68,3 +68,45 @@ def upgrade() -> None:
         sql.Index("decisions_by_assessment", "assessment"),
         sql.Index("decisions_by_student", "student"),
     )
+    op.create_table(
+        "links",
+        sql.Column("digest", sql.Text, primary_key=True),
+        sql.Column("role", sql.Text, nullable=False),
+        sql.Column("student", sql.Text),
+        sql.Column("staff", sql.Text),
+        sql.Column("made", sql.DateTime, nullable=False),
+    )
+    op.create_table(
+        "sessions",
+        sql.Column("digest", sql.Text, primary_key=True),
+        sql.Column("link", sql.Text, nullable=False),
+        sql.Column("made", sql.DateTime, nullable=False),
+    )
+    op.create_table(
+        "sittings",
+        sql.Column("id", sql.Integer, primary_key=True, autoincrement=False),
+        sql.Column("quiz", sql.Text, nullable=False),
+        sql.Column("student", sql.Text, nullable=False),
+        sql.Column("drawn_for", sql.Text, nullable=False),
+        sql.Column("number", sql.Integer, nullable=False),
+        sql.Column("started", sql.DateTime, nullable=False),
+        sql.Column("answers", sql.LargeBinary, nullable=False),
+        sql.Column("saved", sql.DateTime, nullable=False),
+        sql.Column("ended", sql.DateTime),
+        sql.Column("submission", sql.Integer),
+        sql.Index("sittings_by_student", "student"),
+        sql.Index("sittings_by_submission", "submission"),
+    )
+    op.create_table(
+        "extra_time",
+        sql.Column("student", sql.Text, nullable=False),
+        sql.Column("percent", sql.Integer, nullable=False),
+    )
+    op.create_table(
+        "practice",
+        sql.Column("student", sql.Text, nullable=False),
+        sql.Column("question", sql.Text, nullable=False),
+        sql.Column("variant", sql.Text, nullable=False),
+        sql.Column("solved", sql.Boolean, nullable=False),
+        sql.Index("practice_by_student", "student"),
+    )

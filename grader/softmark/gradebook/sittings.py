@@ -1,0 +1,95 @@
+"""Quizzes as they are sat in the portal: drafts and clocks, extra time, and how practice went."""
+
+from collections.abc import Mapping, Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+import msgspec
+import sqlalchemy as sql
+
+from ..quiz.papers import Seat
+from .database import Database, next_id
+from .schema import extra_time, practice, sittings
+
+
+class Sitting(NamedTuple):
+    """One attempt at a quiz, from its start until it is a submission."""
+
+    id: int
+    quiz: str
+    student: str
+    drawn_for: str
+    number: int
+    started: datetime
+    answers: dict[str, str]
+    saved: datetime
+    ended: datetime | None  # the time that it is handed in at; the answers are then final
+    submission: int | None
+
+    @property
+    def seat(self) -> Seat:
+        return Seat(self.drawn_for, attempt=self.number)
+
+
+class Sittings:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def start(self, quiz: str, seat: Seat, now: datetime) -> None:
+        row = {"quiz": quiz, "student": seat.student, "drawn_for": seat.student, "number": seat.attempt}
+        with self._database.writing() as connection:
+            row |= {"id": next_id(connection, sittings), "started": now, "saved": now, "answers": b"{}"}
+            connection.execute(sittings.insert(), row)
+
+    def of(self, student: str) -> list[Sitting]:
+        return self._where(sittings.c.student == student)
+
+    def unfinished(self) -> list[Sitting]:
+        return self._where(sittings.c.submission.is_(None))
+
+    def save(self, sitting: Sitting, answers: Mapping[str, str], now: datetime) -> None:
+        self._set(sitting, sittings.c.ended, answers=msgspec.json.encode(answers), saved=now)
+
+    def end(self, sitting: Sitting, moment: datetime) -> Sitting:
+        """Only the first end counts. Returns the sitting as it then stands."""
+        self._set(sitting, sittings.c.ended, ended=moment)
+        return self._where(sittings.c.id == sitting.id)[0]
+
+    def finish(self, sitting: Sitting, submission: int) -> None:
+        self._set(sitting, sittings.c.submission, submission=submission)
+
+    def extra_time(self, student: str | None = None) -> dict[str, int]:
+        """In percent of each time limit, for those who have any."""
+        statement = sql.select(extra_time).where(*[extra_time.c.student == student] * (student is not None))
+        with self._database.reading() as connection:
+            return {row.student: row.percent for row in connection.execute(statement)}
+
+    def set_extra_time(self, students: Sequence[str], percent: int) -> None:
+        with self._database.writing() as connection:
+            connection.execute(extra_time.delete().where(extra_time.c.student.in_(students)))
+            for student in set(students) if percent else ():
+                connection.execute(extra_time.insert(), {"student": student, "percent": percent})
+
+    def practised(self, student: str) -> dict[str, bool]:
+        """Whether they solved the last variant that they tried of each question."""
+        with self._database.reading() as connection:
+            rows = connection.execute(sql.select(practice).where(practice.c.student == student))
+            return {row.question: row.solved for row in rows}
+
+    def record_practice(self, student: str, question: str, variant: str, solved: bool) -> None:
+        """Only the first outcome on a variant counts: after it, they have had help."""
+        own = (practice.c.student == student, practice.c.question == question)
+        with self._database.writing() as connection:
+            if connection.scalar(sql.select(practice.c.variant).where(*own)) != variant:
+                connection.execute(practice.delete().where(*own))
+                row = {"student": student, "question": question, "variant": variant, "solved": solved}
+                connection.execute(practice.insert(), row)
+
+    def _set(self, sitting: Sitting, empty: sql.ColumnElement[object], **values: object) -> None:
+        with self._database.writing() as connection:
+            connection.execute(sittings.update().where(sittings.c.id == sitting.id, empty.is_(None)), values)
+
+    def _where(self, condition: sql.ColumnElement[bool]) -> list[Sitting]:
+        with self._database.reading() as connection:
+            rows = connection.execute(sql.select(sittings).where(condition).order_by(sittings.c.id))
+            return [Sitting(*row)._replace(answers=msgspec.json.decode(row.answers)) for row in rows]

@@ -1,0 +1,47 @@
+"""What the course folder says at one moment. An edit to the folder makes a new catalog."""
+
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from markupsafe import Markup
+
+from ..api.authoring import release
+from ..api.term_quizzes import quiz_version
+from ..course import Course
+from ..course.code import PACKAGES
+from ..gradebook.assessments import QUIZ, all_assessments
+from ..kit.release import handout_body
+from ..quiz import load_questions, quiz_names
+from ..quiz.quizfile import load_quiz
+from ..reports.quiz_pages import unstyled
+
+
+class Catalog:
+    def __init__(self, root: Path) -> None:
+        self.stamp = stamp(root)  # first, so that an edit made during the loading is noticed next time
+        self.course = course = Course(root)
+        self.assessments = {one.name: one for one in all_assessments(course)}
+        self.bank = load_questions(course)
+        self.quizzes = {QUIZ + name: load_quiz(course, name) for name in quiz_names(course)}
+        self.quiz_version = quiz_version(course)
+        self.handout, self.kit = cache(self._handout), cache(self._kit)
+
+    def _handout(self, name: str) -> Markup:
+        return unstyled(handout_body(self.course.assignment(name)))
+
+    def _kit(self, name: str, solutions: bool) -> bytes:
+        with TemporaryDirectory() as folder:
+            return release(self.course, name, Path(folder, "kit.zip"), solutions=solutions).read_bytes()
+
+
+def stamp(root: Path) -> int:
+    """Changes whenever one of the course's files does."""
+    seen = []
+    for file in [root / "course.yaml", *(file for name in PACKAGES for file in (root / name).rglob("*.*"))]:
+        if file.suffix != ".pyc" and "__pycache__" not in file.parts and not file.name.startswith("."):
+            with suppress(OSError):
+                status = file.stat()
+                seen.append((file, status.st_mtime_ns, status.st_size))
+    return hash(frozenset(seen))

@@ -1,0 +1,71 @@
+"""Serve the portal with waitress."""
+
+import gc
+import logging
+import socket
+import time
+from collections.abc import Callable
+from typing import Any
+
+from waitress.channel import HTTPChannel
+from waitress.parser import HTTPRequestParser
+from waitress.server import create_server
+
+from ..api.access import portal_address
+from ..course import Course
+from ..errors import SoftmarkError
+from .app import create_app
+from .site import THREADS, Site
+from .views.work import MAX_UPLOAD
+from .visitors import ARRIVED
+
+MAX_CONNECTIONS = 800  # under the usual limit of 1,024 open files
+
+
+class _StampingParser(HTTPRequestParser):
+    def received(self, data: bytes) -> int:
+        consumed = super().received(data)
+        if self.completed:
+            self.headers = {**self.headers, ARRIVED: repr(time.time())}
+        return consumed
+
+
+class _Channel(HTTPChannel):
+    parser_class = _StampingParser
+
+
+def serve(
+    course: Course,
+    host: str = "127.0.0.1",
+    port: int = 8000,
+    url: str | None = None,
+    on_ready: Callable[[Site], None] = lambda _: None,
+) -> None:
+    """Run until interrupted. `url` is the address that people use, if a proxy stands between."""
+    url = url and portal_address(url)
+    try:
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
+    except OSError as error:
+        raise SoftmarkError(
+            f"Cannot listen on {host}, port {port}: {error}. Choose another --port."
+        ) from None
+    local = f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue at a deadline is no news
+    with listener, Site(course.root, url or local) as site:
+        server: Any = create_server(
+            create_app(site),
+            sockets=[listener],
+            threads=THREADS,
+            connection_limit=MAX_CONNECTIONS,
+            asyncore_use_poll=True,
+            channel_timeout=30,
+            cleanup_interval=5,
+            max_request_body_size=2 * MAX_UPLOAD,  # up to here, the refusal is a page that explains
+            ident="softmark",
+        )
+        server.channel_class = _Channel
+        gc.freeze()
+        on_ready(site)
+        server.run()

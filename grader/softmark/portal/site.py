@@ -1,0 +1,154 @@
+"""What every request shares, and the chores that go on between requests."""
+
+import logging
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime, timezone
+from pathlib import Path
+from threading import BoundedSemaphore, Event, Lock, Thread
+
+from ..api.term_deadlines import answered_by
+from ..errors import SoftmarkError
+from ..gradebook.assessments import QUIZ, Assessment
+from ..gradebook.book import Gradebook
+from ..gradebook.links import Links
+from ..gradebook.sittings import Sittings
+from ..grading.session import WORKER
+from ..sandbox.forked import NoSandbox, open_sandbox
+from .catalog import Catalog, stamp
+from .queue import Queue
+from .regrades import Preview
+from .sittings import Candidate, mark_answers
+
+THREADS = 16
+CHORES_EVERY = 2.0  # seconds
+RETRY_EVERY = 60.0
+
+log = logging.getLogger(__package__)
+
+
+class Site:
+    """Use it in a `with` block, which starts the judges and the chores."""
+
+    def __init__(self, root: Path, url: str) -> None:
+        self.url, self.catalog = url, Catalog(root)
+        self.book = Gradebook(self.catalog.course)
+        self.links, self.sittings = Links(self.book.database), Sittings(self.book.database)
+        self.queue = Queue(self.book, lambda: self.catalog.stamp)
+        self.no_sandbox: str | None = None  # why code is refused
+        self.broken: str | None = None  # why the course's latest edit is not in force
+        self.previews: dict[str, Preview] = {}
+        self._turns: dict[str, Lock] = {}
+        self._waiters = BoundedSemaphore(THREADS // 2)
+        self._seen, self._loading, self._closing = self.catalog.stamp, Lock(), Event()
+        self._chores = Thread(target=self._do_chores, daemon=True)
+
+    def __enter__(self) -> "Site":
+        try:
+            open_sandbox(WORKER, 512, ()).close()
+        except NoSandbox as error:
+            self.no_sandbox = str(error).partition(" To run code that you trust")[0]
+        else:
+            self.queue.start(self._next_due())
+        self._chores.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._closing.set()
+        self._chores.join()
+        self.queue.close()
+        for preview in self.previews.values():
+            preview.cancel()
+        self.book.close()
+
+    def turn(self, who: str) -> Lock:
+        """Held from checking someone's limits to acting on them, so that two requests cannot both pass."""
+        return self._turns.setdefault(who, Lock())
+
+    def linger(self, wait: Callable[[], object]) -> None:
+        """Wait a moment for a result, unless that would leave too few threads to take submissions."""
+        if self._waiters.acquire(blocking=False):
+            try:
+                wait()
+            finally:
+                self._waiters.release()
+
+    def candidate(self, assessment: Assessment, student: str) -> Candidate:
+        return Candidate(self.catalog, self.book, assessment, student)
+
+    def answers_may_go(self, assessment: Assessment, now: datetime) -> bool:
+        """Whether nobody can still earn anything with its solution or key. Without a deadline, they can."""
+        course, names = self.catalog.course, [assessment.name]
+        if assessment.kind == "assignment":
+            assignment = course.assignment(assessment.name)
+            if not all(assignment.solution_of(topic).is_file() for topic in assignment.topics.values()):
+                return False
+            names = [name for name, _ in answered_by(course, assignment)]
+        elif any(QUIZ + one.quiz == assessment.name for one in self.sittings.unfinished()):
+            return False
+        others = [self.catalog.assessments[name] for name in names]
+        return all(one.policy.due and (self.book.closes(one) or now) < now for one in others)
+
+    def reload(self) -> bool:
+        """Take up any edit to the course. A broken one leaves the last good course in force."""
+        with self._loading:
+            root = self.catalog.course.root
+            if (latest := stamp(root)) == self._seen:
+                return False
+            self._seen = latest
+            try:
+                self.catalog, self.broken = Catalog(root), None
+            except SoftmarkError as error:
+                self.broken = str(error)
+                log.error("The course's latest edit is not in force: %s", error)
+            self.book.course = self.catalog.course
+            return True
+
+    def _next_due(self) -> str:
+        now = datetime.now(timezone.utc)
+        work = [one for one in self.catalog.assessments.values() if one.kind == "assignment"]
+        coming = sorted((one.policy.due, one.name) for one in work if one.policy.due and one.policy.due > now)
+        return coming[0][1] if coming else next((one.name for one in work), "")
+
+    def _do_chores(self) -> None:
+        retried = -RETRY_EVERY
+        while True:
+            with _logged():
+                if self.reload() or time.monotonic() > retried + RETRY_EVERY:
+                    retried = time.monotonic()
+                    self._grade_what_waits()
+            with _logged():
+                self._end_sittings()
+            if self._closing.wait(CHORES_EVERY):
+                return
+
+    def _grade_what_waits(self) -> None:
+        catalog, pending = self.catalog, self.book.submissions.pending()
+        if not self.no_sandbox:
+            self.queue.add(one for one in pending if one.assessment in catalog.course.settings.assignments)
+        for attempt in pending:
+            if attempt.assessment in catalog.quizzes:
+                with _logged():
+                    mark_answers(catalog, self.book, attempt)
+
+    def _end_sittings(self) -> None:
+        """Hand in the last draft of whoever has run out of time."""
+        now = datetime.now(timezone.utc)
+        for sitting in self.sittings.unfinished():
+            if assessment := self.catalog.assessments.get(QUIZ + sitting.quiz):
+                with _logged(), self.turn(sitting.student):
+                    candidate = self.candidate(assessment, sitting.student)
+                    if (current := candidate.current) and candidate.is_over(current, now):
+                        candidate.hand_in(current, current.saved)
+
+
+@contextmanager
+def _logged() -> Iterator[None]:
+    """One failed chore must not end the others."""
+    try:
+        yield
+    except SoftmarkError as error:
+        log.error("%s", error)
+    except Exception:
+        log.exception("A chore failed, and will be tried again.")

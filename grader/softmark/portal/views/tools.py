@@ -1,0 +1,109 @@
+"""Staff's tools: insights, regrades, exports and question previews."""
+
+from base64 import b64encode
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from flask import abort, flash, redirect, request, url_for
+from flask.typing import ResponseReturnValue as Reply
+
+from ...api.insights import insights_in
+from ...api.quizzes import preview_questions
+from ...api.term_export import export
+from ...api.term_regrade import apply_regrade
+from ...errors import SoftmarkError
+from ...formats.names import safe_filename
+from ...gradebook.explain import count
+from ..regrades import Preview
+from ..visitors import instructors_only, page, site, staff
+from .class_marks import named
+from .work import PATIENCE, download
+
+
+@staff.get("/work/<name>/insights")
+def insights(name: str) -> Reply:
+    assessment, book = named(name), site().book
+    return page(
+        "insights", assessment=assessment, found=book.counted(assessment) and insights_in(book, [name])
+    )
+
+
+@staff.get("/work/<name>/regrade")
+def regrade(name: str) -> Reply:
+    assessment, preview = named(name), site().previews.get(name)
+    if preview:
+        site().linger(lambda: preview.ready.wait(PATIENCE))
+    quiz = site().catalog.quizzes.get(name)
+    asked = sorted({question.name for slot in quiz.slots for question in slot.questions}) if quiz else []
+    ready = bool(preview and preview.ready.is_set())
+    return page("regrade", assessment=assessment, preview=preview, ready=ready, questions=asked)
+
+
+@staff.post("/work/<name>/regrade")
+@instructors_only
+def preview_regrade(name: str) -> Reply:
+    named(name)
+    site().reload()  # the key was probably corrected a moment ago
+    catalog, form = site().catalog, request.form
+    with site().turn(""):
+        if earlier := site().previews.get(name):
+            earlier.cancel()
+        options = ("never_lower" in form, form.getlist("rekey"))
+        site().previews[name] = Preview(catalog.course.root, catalog.stamp, name, *options)
+    return redirect(url_for(".regrade", name=name), 303)
+
+
+@staff.post("/work/<name>/regrade/apply")
+@instructors_only
+def apply(name: str) -> Reply:
+    site().reload()
+    with site().turn(""):
+        catalog, preview = site().catalog, site().previews.get(named(name).name)
+        if not (
+            preview and preview.plan and (preview.id, preview.stamp) == (request.form["id"], catalog.stamp)
+        ):
+            abort(409, "That preview is out of date, so nothing was changed. Preview the regrade again.")
+        applied = apply_regrade(catalog.course, preview.plan)
+        del site().previews[name]
+    flash(f"The regrade is applied to {count(applied, 'submission')}.")
+    return redirect(url_for(".work", name=name), 303)
+
+
+@staff.get("/export")
+def exports() -> Reply:
+    return page("export", in_use=site().book.assessments_in_use())
+
+
+@staff.post("/export")
+def export_marks() -> Reply:
+    to, name, upload = request.form["to"], request.form.get("name"), request.files.get("download")
+    if to in ("canvas", "moodle") and not upload:
+        abort(400, "Choose the file to fill in: Canvas's gradebook export, or Moodle's grading worksheet.")
+    with TemporaryDirectory() as folder:
+        given, out = None, Path(folder, "out", "feedback.zip" if to == "feedback" else "marks.csv")
+        if upload and to in ("canvas", "moodle"):
+            upload.save(given := Path(folder, safe_filename(upload.filename or "")))
+        try:
+            course, zero = site().catalog.course, "missing_as_zero" in request.form
+            done = export(course, to, out, [name] if name else [], download=given, missing_as_zero=zero)
+        except SoftmarkError as error:
+            abort(400, str(error).replace(f"{folder}/", ""))
+        data = out.read_bytes()
+    if not done.notes:
+        return download(data, out.name)
+    # What the export has to say must be seen, so the file goes inside a page that says it.
+    notes = [note.replace(f"{folder}/", "") for note in done.notes]
+    return page("exported", notes=notes, name=out.name, data=b64encode(data).decode())
+
+
+@staff.get("/questions")
+def questions() -> Reply:
+    return page("questions", questions=list(site().catalog.bank.values()))
+
+
+@staff.get("/questions/<name>")
+def question(name: str) -> Reply:
+    catalog, seed = site().catalog, abs(request.args.get("seed", 0, type=int))
+    found = catalog.bank.get(name) or abort(404)
+    ((_, variant),) = preview_questions(catalog.course, [name], seed)
+    return page("question", found=found, variant=variant, seed=seed)

@@ -1,0 +1,150 @@
+"""A student's home page, their assignments, and handing in code."""
+
+import io
+from datetime import timedelta
+
+from flask import abort, redirect, request, send_file, url_for
+from flask.typing import ResponseReturnValue as Reply
+
+from ...formats.names import safe_filename
+from ...gradebook.assessments import QUIZ, Assessment
+from ...gradebook.records import Arrival, Attempt, FinalMark
+from ...results import Report
+from ...submission.files import Submission
+from ..visitors import now, page, site, students, visitor
+
+MAX_UPLOAD = 20 << 20
+MAX_FILES = 20
+RATES = {"a minute": (timedelta(minutes=1), 10), "a day": (timedelta(days=1), 200)}  # for each assignment
+PATIENCE = 1.0  # seconds for which a receipt waits, to be the feedback instead
+
+NUMBER = "<int(max=2147483647):number>"
+
+
+def released(name: str, kind: str | None = None) -> Assessment:
+    """Before its release, work looks the same as work that does not exist."""
+    found = site().catalog.assessments.get(name)
+    if not found or not found.policy.is_released(now()) or kind not in (None, found.kind):
+        abort(404)
+    return found
+
+
+def mark_of(assessment: Assessment, student: str) -> FinalMark:
+    ((mark,),) = site().book.marks([assessment], student)
+    return mark
+
+
+def report_of(attempt: Attempt) -> Report | None:
+    return next(site().book.submissions.reports([attempt])) if attempt.result else None
+
+
+def download(data: bytes, name: str) -> Reply:
+    response = send_file(io.BytesIO(data), "application/octet-stream", as_attachment=True, download_name=name)
+    response.headers["Cache-Control"] = "no-store"
+    return response
+
+
+def handed_in_file(attempt: Attempt, index: int) -> Reply:
+    (work,) = site().book.submissions.files([attempt])
+    if index >= len(work.files):
+        abort(404)
+    name, data = list(work.files.items())[index]
+    return download(data, "".join(filter(str.isprintable, name.rpartition("/")[2])) or safe_filename(name))
+
+
+@students.get("/")
+def home() -> Reply:
+    shown = [one for one in site().catalog.assessments.values() if one.policy.is_released(now())]
+    (marks,) = site().book.marks(shown, visitor().id)
+    under_way = {QUIZ + one.quiz for one in site().sittings.of(visitor().id) if one.submission is None}
+    return page("home", rows=list(zip(shown, marks)), under_way=under_way)
+
+
+@students.get("/assignments/<name>")
+def assignment(name: str) -> Reply:
+    assessment, book, student = released(name, "assignment"), site().book, visitor().id
+    return page(
+        "assignment",
+        assessment=assessment,
+        mark=mark_of(assessment, student),
+        attempts=book.submissions.attempts(name, student),
+        is_open=book.is_open(assessment, student, now()),
+        solved=site().answers_may_go(assessment, now()),
+    )
+
+
+@students.get("/assignments/<name>/kit.zip")
+def kit(name: str) -> Reply:
+    return download(site().catalog.kit(released(name, "assignment").name, False), f"{name}.zip")
+
+
+@students.get("/assignments/<name>/solution.zip")
+def solution(name: str) -> Reply:
+    if not site().answers_may_go(released(name, "assignment"), now()):
+        abort(404)
+    return download(site().catalog.kit(name, True), f"{name}-solution.zip")
+
+
+@students.post("/assignments/<name>")
+def hand_in(name: str) -> Reply:
+    assessment, book, student = released(name, "assignment"), site().book, visitor().id
+    if site().no_sandbox:
+        abort(503, "This server cannot run code safely, so it takes none. Please tell the course staff.")
+    if not book.is_open(assessment, student, now()):
+        abort(403, f"{assessment.title} has closed, so nothing was handed in. Staff can give an extension.")
+    work = Submission(student, _uploaded(), submitted=now())
+    with site().turn(student):
+        _check_rate(book.submissions.attempts(name, student))
+        ((number, _),) = book.submissions.receive(name, [Arrival(work)])
+    site().queue.add(book.submissions.get([number]).values())
+    return redirect(url_for(".submission", number=number), 303)
+
+
+@students.get(f"/submissions/{NUMBER}")
+def submission(number: int) -> Reply:
+    """The receipt, which becomes the feedback."""
+    assessment, attempt = own_attempt(number)
+    if assessment.kind == "quiz":
+        return redirect(url_for(".quiz_result", number=number))
+    if not attempt.result:
+        site().linger(lambda: site().queue.wait(number, PATIENCE))
+        attempt = site().book.submissions.get([number])[number]
+    (work,) = site().book.submissions.files([attempt])
+    return page(
+        "submission",
+        assessment=assessment,
+        attempt=attempt,
+        files=list(work.files),
+        report=report_of(attempt),
+        mark=mark_of(assessment, attempt.student),
+    )
+
+
+@students.get(f"/submissions/{NUMBER}/files/<int:index>")
+def submitted_file(number: int, index: int) -> Reply:
+    return handed_in_file(own_attempt(number)[1], index)
+
+
+def own_attempt(number: int) -> tuple[Assessment, Attempt]:
+    attempt = site().book.submissions.get([number]).get(number)
+    if not attempt or attempt.student != visitor().id:
+        abort(404)
+    return released(attempt.assessment), attempt
+
+
+def _uploaded() -> dict[str, bytes]:
+    uploads = [one for one in request.files.getlist("files") if one.filename]
+    files = {(one.filename or "").replace("\\", "/").rpartition("/")[2][-200:]: one.read() for one in uploads}
+    if len(uploads) > MAX_FILES or len(files) < len(uploads):
+        abort(400, f"Hand in at most {MAX_FILES} files, each with its own name, or one zip of them.")
+    if not any(files.values()):
+        abort(400, "No file was chosen, or it is empty, so nothing was handed in. Choose your saved work.")
+    return files
+
+
+def _check_rate(earlier: list[Attempt]) -> None:
+    for period, (length, most) in RATES.items():
+        if sum(one.received > now() - length for one in earlier) >= most:
+            abort(
+                429, f"The limit is {most} submissions {period}, so this one was not taken. Try again later."
+            )

@@ -1,0 +1,110 @@
+"""Who is asking, and whether they may. Every page but those for signing in hangs on a guarded blueprint."""
+
+import hmac
+import secrets
+from collections.abc import Callable
+from datetime import datetime, timezone
+from functools import wraps
+from typing import Any
+
+from flask import Blueprint, abort, current_app, g, redirect, render_template, request, session, url_for
+from flask.typing import ResponseReturnValue as Reply
+
+from ..gradebook.links import Holder
+from .site import Site
+
+ARRIVED = "softmark.arrived"  # a header that no client can send: the server puts theirs in upper case
+
+public = Blueprint("public", __name__)
+students = Blueprint("students", __name__)
+staff = Blueprint("staff", __name__, url_prefix="/staff")
+
+
+def site() -> Site:
+    return current_app.extensions["softmark"]
+
+
+def now() -> datetime:
+    """When the request's last byte arrived, however long it then waited for a thread."""
+    if "now" not in g:
+        stamp = request.environ.get(f"HTTP_{ARRIVED}")
+        g.now = datetime.fromtimestamp(float(stamp), timezone.utc) if stamp else datetime.now(timezone.utc)
+    return g.now
+
+
+def visitor() -> Holder:
+    return g.visitor
+
+
+def page(template: str, **context: Any) -> str:
+    return render_template(f"portal/{template}.html", **context)
+
+
+def csrf_token() -> str:
+    return session.setdefault("csrf", secrets.token_urlsafe(24))
+
+
+def instructors_only(view: Callable[..., Reply]) -> Callable[..., Reply]:
+    @wraps(view)
+    def guarded(**arguments: Any) -> Reply:
+        if visitor().role != "instructor":
+            abort(403, "Only an instructor can do this.")
+        return view(**arguments)
+
+    return guarded
+
+
+@students.before_request
+def _admit_student() -> Reply | None:
+    if request.path == "/" and "student" not in session and "staff" in session:
+        return redirect(url_for("staff.overview"))
+    return _admit("student")
+
+
+@staff.before_request
+def _admit_staff() -> Reply | None:
+    return _admit("staff")
+
+
+def _admit(side: str) -> Reply | None:
+    """A browser may hold a student's session and one for staff. Neither opens the other's pages."""
+    holder = site().links.signed_in(session[side]) if side in session else None
+    if holder is None or _side(holder) != side:
+        return page("sign_in", holder=None, refused=False), 403
+    g.visitor = holder
+    _refuse_forgery()
+    return None
+
+
+@public.before_request
+def _refuse_forgery() -> None:
+    if request.method not in ("GET", "HEAD", "OPTIONS"):
+        own_page = request.headers.get("Sec-Fetch-Site", "same-origin") in ("same-origin", "none")
+        given = request.form.get("csrf", "").encode() if own_page and "csrf" in session else b""
+        if not given or not hmac.compare_digest(given, session["csrf"].encode()):
+            abort(403, "That form did not come from this site, or is too old. Reload its page and try again.")
+
+
+@public.route("/enter/<token>", methods=["GET", "POST"])
+def enter(token: str) -> Reply:
+    """Following a link changes nothing, since mail scanners follow them too. Its button signs in."""
+    links = site().links
+    if not (holder := links.holder(token)):
+        return page("sign_in", holder=None, refused=True), 403
+    if request.method != "POST":
+        return page("sign_in", holder=holder, refused=False)
+    session[_side(holder)], session.permanent = links.open_session(token), True
+    return redirect(url_for("students.home" if holder.role == "student" else "staff.overview"), 303)
+
+
+@public.post("/leave")
+def leave() -> Reply:
+    for side in ("student", "staff"):
+        if side in session:
+            site().links.close_session(session[side])
+    session.clear()
+    return redirect(url_for("students.home"), 303)
+
+
+def _side(holder: Holder) -> str:
+    return "student" if holder.role == "student" else "staff"
