@@ -4,10 +4,8 @@ import sys
 from pathlib import Path
 from statistics import fmean
 
-ROOT = Path(__file__).resolve().parents[1]
-sys.path.insert(0, str(ROOT / "tests"))
+sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "tests"))
 from guessing import win_rates
-
 from softmark import Course
 from softmark.quiz import load_questions
 
@@ -15,7 +13,7 @@ MOST = 0.3  # over the whole bank, where chance is 0.25
 
 
 def main(seeds: int) -> bool:
-    bank = load_questions(Course(ROOT))
+    bank = load_questions(Course(Path(__file__).resolve().parents[1]))
     parts = [(name, rates) for name, question in bank.items() for rates in win_rates(question, seeds)]
     means = {rule: fmean(rates[rule] for _, rates in parts) for rule in parts[0][1]}
     print(f"{len(parts)} parts, {seeds} variants of each")

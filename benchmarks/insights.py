@@ -9,12 +9,12 @@ import tempfile
 from pathlib import Path
 
 from classes import write_tour_class
-from made_up_class import PECULIAR, UNNAMED, ability, answer_sheet, disguised
 from measure import SOFTMARK, Cost, measure
-from tour_answers import slip
 
 import softmark
+from made_up_class import PECULIAR, UNNAMED, ability, answer_sheet, disguised
 from softmark.quiz.papers import Seat
+from tour_answers import slip
 
 SIZES = (300, 3000)
 MOST_TIME, MOST_MEMORY = 11, 2  # times, from the smaller class to the larger

@@ -14,12 +14,14 @@ from scipy import stats
 import softmark as api
 from made_up_class import PECULIAR, UNNAMED, ability, answer_sheet, disguised
 from softmark.api.quizzes import issue_paper
+from softmark.insights import reading
 from softmark.insights.fairness import Sittings
 from softmark.insights.fingerprints import definitions, long_forms
 from softmark.insights.significance import Outcomes
 from softmark.quiz.papers import Seat
 from softmark.quiz.quizfile import load_quiz
 from softmark.quiz.store import PaperStore, Person
+from softmark.submission.files import Submission
 from softmark.submission.source import Source
 from submissions.handing_in import notebook, save
 from support import ROOT, softmark, write
@@ -37,7 +39,7 @@ def _sum(q):
     q.ask("What is it?", total, places=0, mistakes={"dropped: Use $b$ too.": a})
     q.ask("And thrice that?", 3 * total, places=0)
 """ + "".join(
-    f"\n@question\ndef {name}(q):\n    _sum(q)\n" for name in "one two three red green blue".split()
+    f"\n@question\ndef {name}(q):\n    _sum(q)\n" for name in ["one", "two", "three", "red", "green", "blue"]
 )
 QUIZ = "title: Sums\nquestions: [one, two, three, {pick: %d, from: [red, green, blue]}]"
 STUDENTS = [f"s{number}" for number in range(240)]
@@ -173,6 +175,28 @@ def test_a_class_of_one_is_called_unreliable_and_a_leaked_solution_names_nobody(
     page = BeautifulSoup((root / "page.html").read_bytes(), "html.parser").text
     assert "6 students have the staff's own conv2d." in page and "No long, uncommon function" in page
     assert "the key could not be loaded" in page
+
+
+def test_a_groups_shared_work_is_no_match_but_an_outsiders_copy_is(tmp_path):
+    api.init(root := tmp_path / "course")
+    course, work = api.Course(root), tour(LOOPS, kmeans_step=PECULIAR)
+    write(root, {"roster.csv": "student,group\nada,x\nben,x\ncleo,y", "class/ada.py": work, "cleo.py": work})
+    softmark("roster", "roster.csv", cwd=root)
+    softmark("grade", "tour", "class", "--groups", cwd=root)
+    (found,) = api.class_insights(course).assessments
+    assert (found.students, found.similarity.matches) == (2, ())
+    softmark("grade", "tour", "cleo.py", cwd=root)
+    (match,) = api.class_insights(course).assessments[0].similarity.matches
+    assert len(match.students) == 2 and "cleo" in match.students
+
+
+def test_code_that_takes_too_long_to_read_costs_only_its_owner(graded, monkeypatch):
+    monkeypatch.setattr(reading, "SECONDS", 0.2)
+    endless = "def kmeans_step(x):\n" + "    x = x + 1\n" * 100_000
+    codes = {"ada": PECULIAR, "ben": endless, "cleo": PECULIAR}
+    submissions = [Submission(student, {"tour.py": code.encode()}) for student, code in codes.items()]
+    forms = dict(reading.read_forms(api.Course(graded).assignment("tour"), submissions))
+    assert forms["ben"] is None and forms["ada"] == forms["cleo"] != []
 
 
 def test_the_manuals_commands_run(graded):

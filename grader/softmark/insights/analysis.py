@@ -49,8 +49,14 @@ def _assignment(book: Gradebook, assessment: Assessment, attempts: Sequence[Atte
 
     found = _insight(assessment, attempts, scores, failures, hints, 2, notes)
     shown = [replace(one, code=code_of(one.students[0], one.item)) for one in found.failures[:SHOWN_FAILURES]]
-    similarity = compare_code(assignment, book.submissions.files(attempts), code_of)
+    similarity = compare_code(assignment, book.submissions.files(_once_each(book, attempts)), code_of)
     return replace(found, failures=(*shown, *found.failures[SHOWN_FAILURES:]), similarity=similarity)
+
+
+def _once_each(book: Gradebook, attempts: Sequence[Attempt]) -> list[Attempt]:
+    """Work that a group handed in together is no match with itself."""
+    groups = {who.id: who.group.casefold() for who in book.roster.members()}
+    return list({(groups.get(one.student) or one.id, one.digest): one for one in attempts}.values())
 
 
 def _quiz(book: Gradebook, assessment: Assessment, attempts: Sequence[Attempt]) -> Insight:

@@ -14,10 +14,11 @@ from ..quiz.plaintext import to_text
 from ..quiz.variant import as_markdown, letter
 from ..results import Report
 from .findings import Comparison, Fairness
-from .significance import Mask, Outcomes
+from .significance import MIN_STUDENTS, Mask, Outcomes
 
 FALSE_ALARMS = 0.05 / 3  # for each kind of comparison, so at most 5% of fair quizzes get a finding
 LEAST_GAP = {"pool": 0.1, "variants": 0.1, "forms": 0.05}  # as a share of the points at stake
+RAREST = 0.02  # a drawn value that fewer of the class had is not compared
 DRAWS = 48  # of each question's random choices, this many are looked at
 
 
@@ -25,10 +26,10 @@ DRAWS = 48  # of each question's random choices, this many are looked at
 class _Question:
     """An entry for each student who had it."""
 
-    sitters: list[int] = field(default_factory=list)
-    scores: list[float] = field(default_factory=list)
-    abilities: list[float] = field(default_factory=list)  # the share earned on the rest of the paper
-    draws: "array[int]" = field(default_factory=lambda: array("q"))
+    sitters: "array[int]" = field(default_factory=lambda: array("l"))
+    scores: "array[float]" = field(default_factory=lambda: array("d"))
+    abilities: "array[float]" = field(default_factory=lambda: array("d"))  # on the rest of the paper
+    draws: "array[int]" = field(default_factory=lambda: array("h"))
 
 
 @dataclass
@@ -65,7 +66,7 @@ class Sittings:
             question.sitters.append(len(self._seats))
             question.scores.append(earned[name] / problem.points)
             question.abilities.append((total - earned[name]) / rest if rest > 1e-9 else 0.0)
-            question.draws.extend([draw % 2**63 for draw in draws] + [-1] * (DRAWS - len(draws)))
+            question.draws.extend([draw % 2**15 for draw in draws] + [-1] * (DRAWS - len(draws)))
         self._students.append(report.student)
         self._seats.append(paper.seat)
         self._totals.append(total / paper.points)
@@ -105,7 +106,7 @@ class Sittings:
             groups = {}  # by who is in them, since many draws may part the class alike
             for position, column in enumerate(np.array(question.draws).reshape(-1, DRAWS).T):
                 values, counts = np.unique(column, return_counts=True)
-                for value in values[np.argsort(-counts, kind="stable")[:DRAWS]]:
+                for value in values[counts >= max(MIN_STUDENTS, RAREST * len(column))]:
                     inside = (column == value)[:, None]
                     groups[(inside ^ inside[0]).tobytes()] = f"{position}={value}", inside
             yield _Family("variants", name, outcomes, dict(groups.values()))

@@ -1,5 +1,6 @@
 """Read students' functions in forks that have limits, so that no file can stop the analysis."""
 
+import warnings
 from collections.abc import Iterable, Iterator, Sequence
 
 from ..course import Assignment
@@ -63,6 +64,8 @@ def _read_batch(assignment: Assignment, batch: Sequence[Submission]) -> Forms:
 
 def _definitions(assignment: Assignment, submission: Submission) -> dict[str, Definition]:
     try:
-        return definitions(read_source(submission, assignment.name, list(assignment.points)))
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")  # the parser's remarks on their code
+            return definitions(read_source(submission, assignment.name, list(assignment.points)))
     except Unreadable:  # grading has reported it
         return {}
