@@ -40,7 +40,7 @@ class Group:
     passed: bool
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Item:
     """One exercise, or one part of a quiz question."""
 

@@ -53,8 +53,10 @@ def mark_quiz(
     people = [Student(person.id, person.name, person.email, person.login) for person in store.people()]
     title, reports, answered = name, [], []
     edited, no_column = Counter[str](), set[str]()
-    for student, sheets in _by_student(handed_in.sheets, Matcher(people), notes).items():
-        if not (chosen := _choose(student, sheets, store, attempt, notes)):
+    unmarked = _by_student(handed_in.sheets, Matcher(people), notes)
+    handed_in.sheets.clear()  # so that each sheet's memory is freed as its report is made
+    for student in list(unmarked):
+        if not (chosen := _choose(student, unmarked.pop(student), store, attempt, notes)):
             continue
         sheet, paper = chosen
         marked = mark_paper(paper, sheet.answers, bank, student, handed_in.decimal_comma)

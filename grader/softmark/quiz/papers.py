@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from functools import lru_cache
+from sys import intern
 
 import msgspec
 from msgspec import Struct
@@ -128,12 +130,12 @@ def mark_paper(
             partly = " It is partly right." * (mark.verdict is Verdict.WRONG and mark.credit > 0)
             items.append(
                 Item(
-                    f"{variant.question}.{letter(index)}",
-                    round(share * mark.credit, 4),
-                    share,
+                    intern(f"{variant.question}.{letter(index)}"),  # a whole class's are held at once
+                    _points(share * mark.credit),
+                    _points(share),
                     mark.verdict,
-                    f"{column(number, index)}: {mark.message}{partly}{hint}",
-                    mark.mistake.name if mark.mistake else None,
+                    intern(f"{column(number, index)}: {mark.message}{partly}{hint}"),
+                    intern(mark.mistake.name) if mark.mistake else None,
                 )
             )
     return MarkedPaper(Report(student or paper.seat.student, paper.quiz, tuple(items)), tuple(edited))
@@ -177,6 +179,12 @@ def form_names(count: int) -> Iterator[str]:
             number, last = divmod(number - 1, 26)
             name = letter(last).upper() + name
         yield name
+
+
+@lru_cache(maxsize=1024)
+def _points(points: float) -> float:
+    """Rounded. The cache makes a class's many equal scores one object."""
+    return round(points, 4)
 
 
 def _shown(variant: Variant) -> tuple[object, ...]:
