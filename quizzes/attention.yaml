@@ -1,5 +1,7 @@
 title: Attention
 instructions: You have 20 minutes, with pencil and calculator. If you slip, carry on from your own answer.
+attempts: 1
+minutes: 20
 questions:
   - {pick: 1, from: [attention_shapes, attention_parameter_count], points: 2}
   - {pick: 1, from: [row_of_attention_weights, attention_output], points: 3}

@@ -1,5 +1,7 @@
 title: Gradients, convexity and smoothness
 instructions: You have 20 minutes, with pencil and calculator. If you slip, carry on from your own answer.
+attempts: 1
+minutes: 20
 questions:
   - {pick: 1, from: [gradient_at_point, central_difference, bilinear_derivative], points: 2}
   - {pick: 1, from: [exp_bilinear_derivative, residual_derivative, product_derivative], points: 3}

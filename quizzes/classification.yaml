@@ -1,5 +1,7 @@
 title: Classification
 instructions: You have 20 minutes, with pencil and calculator. If you slip, carry on from your own answer.
+attempts: 1
+minutes: 20
 questions:
   - {pick: 1, from: [side_of_a_separator, which_sets_are_separable], points: 2}
   - {pick: 1, from: [sigmoid_and_nll, probability_threshold], points: 2}

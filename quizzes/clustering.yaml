@@ -1,5 +1,7 @@
 title: Clustering
 instructions: You have 20 minutes, with pencil and calculator. If you slip, carry on from your own answer.
+attempts: 1
+minutes: 20
 questions:
   - {pick: 1, from: [kmeans_round, kmeans_objective_falls], points: 3}
   - {pick: 1, from: [kmeans_convergence, two_starts_two_optima], points: 4}

@@ -1,5 +1,7 @@
 title: Convolutional networks
 instructions: You have 20 minutes, with pencil and calculator. If you slip, carry on from your own answer.
+attempts: 1
+minutes: 20
 questions:
   - {pick: 1, from: [conv_shape, conv_parameter_count], points: 3}
   - {pick: 1, from: [strided_convolution, convolve_and_pool], points: 2}

@@ -1,5 +1,7 @@
 title: Gradient descent
 instructions: You have 20 minutes, with pencil and calculator. If you slip, carry on from your own answer.
+attempts: 1
+minutes: 20
 questions:
   - {pick: 1, from: [two_descent_steps, descent_stopping_rule, sgd_by_hand], points: 3}
   - {pick: 1, from: [momentum_by_hand, adagrad_by_hand, adam_by_hand], points: 3}

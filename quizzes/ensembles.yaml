@@ -1,5 +1,7 @@
 title: Ensembles
 instructions: You have 20 minutes, with pencil and calculator. If you slip, carry on from your own answer.
+attempts: 1
+minutes: 20
 questions:
   - {pick: 1, from: ensembles, difficulty: easy, points: 2}
   - {pick: 1, from: [left_out_of_bootstrap, vote_of_independent_trees], points: 2}

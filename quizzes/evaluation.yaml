@@ -1,5 +1,7 @@
 title: Evaluating a model
 instructions: You have 20 minutes, with pencil and calculator. If you slip, carry on from your own answer.
+attempts: 1
+minutes: 20
 questions:
   - {pick: 1, from: [kind_of_learning, fit_from_curves], points: 2}
   - {pick: 1, from: [prediction_error, threshold_error], points: 2}

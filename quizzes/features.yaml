@@ -1,5 +1,7 @@
 title: Features
 instructions: You have 20 minutes, with pencil and calculator. If you slip, carry on from your own answer.
+attempts: 1
+minutes: 20
 questions:
   - {pick: 2, from: features, difficulty: easy, points: 2}
   - {pick: 1, from: features, difficulty: medium, points: 3}

@@ -2,6 +2,7 @@ title: Final exam
 instructions: You have three hours, with pencil and calculator. If you slip, carry on from your own answer.
 shuffle: true
 # 100 points, with every topic on every paper. Each pool holds one difficulty.
+minutes: 180
 questions:
   - {pick: 1, from: evaluation, difficulty: easy, points: 3}
   - {pick: 1, from: features, difficulty: easy, points: 3}

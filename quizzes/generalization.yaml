@@ -1,5 +1,7 @@
 title: Generalization
 instructions: You have 20 minutes, with pencil and calculator. If you slip, carry on from your own answer.
+attempts: 1
+minutes: 20
 questions:
   - {pick: 1, from: [chance_of_being_misled, guaranteed_error, samples_needed], points: 3}
   - {pick: 1, from: [growth_on_a_line, linear_vc_dimension], points: 3}

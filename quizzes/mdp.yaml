@@ -1,5 +1,7 @@
 title: Markov decision processes
 instructions: You have 20 minutes, with pencil and calculator. If you slip, carry on from your own answer.
+attempts: 1
+minutes: 20
 questions:
   - {question: return_of_rewards, points: 2}
   - {pick: 1, from: [finite_horizon_values, infinite_horizon_values], points: 3}

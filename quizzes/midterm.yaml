@@ -2,6 +2,7 @@ title: Midterm exam
 instructions: You have 90 minutes, with pencil and calculator. If you slip, carry on from your own answer.
 shuffle: true
 # 100 points. Each pool holds one difficulty, so that the papers are about equally hard.
+minutes: 90
 questions:
   - {pick: 1, from: evaluation, difficulty: easy, points: 5}
   - {pick: 1, from: [calculus, descent], difficulty: easy, points: 5}

@@ -1,5 +1,7 @@
 title: Nearest neighbours
 instructions: You have 20 minutes, with pencil and calculator. If you slip, carry on from your own answer.
+attempts: 1
+minutes: 20
 questions:
   - {pick: 1, from: [knn_on_plot, knn_average], points: 2}
   - {question: knn_rescaled, points: 3}

@@ -1,5 +1,7 @@
 title: Neural networks
 instructions: You have 20 minutes, with pencil and calculator. If you slip, carry on from your own answer.
+attempts: 1
+minutes: 20
 questions:
   - {pick: 1, from: networks, difficulty: easy, points: 2}
   - {pick: 1, from: [early_stopping, collapse_linear_layers], points: 2}

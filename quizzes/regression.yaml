@@ -1,5 +1,7 @@
 title: Linear regression
 instructions: You have 20 minutes, with pencil and calculator. If you slip, carry on from your own answer.
+attempts: 1
+minutes: 20
 questions:
   - {question: line_on_scatter, points: 2}
   - {pick: 1, from: [normal_equation, ridge_one_feature, ridge_value_and_slope], points: 4}

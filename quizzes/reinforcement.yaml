@@ -1,5 +1,7 @@
 title: Reinforcement learning
 instructions: You have 20 minutes, with pencil and calculator. If you slip, carry on from your own answer.
+attempts: 1
+minutes: 20
 questions:
   - {pick: 1, from: reinforcement, difficulty: easy, points: 2}
   - {pick: 1, from: [q_three_steps, reward_reaches_start], points: 3}

@@ -1,5 +1,7 @@
 title: Autoencoders and embeddings
 instructions: You have 20 minutes, with pencil and calculator. If you slip, carry on from your own answer.
+attempts: 1
+minutes: 20
 questions:
   - {question: autoencoder_bottleneck, points: 2}
   - {pick: 1, from: [mean_reconstruction_loss, encode_and_decode], points: 2}

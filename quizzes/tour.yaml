@@ -1,5 +1,7 @@
 title: A tour of the course
 instructions: Work with pencil and calculator. An early slip costs only its own part, so carry on from your answer.
+attempts: 3
+minutes: 20
 questions:
   - {question: q_update, points: 4}
   - {question: conv_shape, points: 3}

@@ -1,5 +1,7 @@
 title: Decision trees
 instructions: You have 20 minutes, with pencil and calculator. If you slip, carry on from your own answer.
+attempts: 1
+minutes: 20
 questions:
   - {pick: 1, from: trees, difficulty: easy, points: 2}
   - {pick: 1, from: [entropy_split, best_split_on_plot], points: 3}

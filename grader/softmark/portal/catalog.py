@@ -28,6 +28,10 @@ class Catalog:
         self.quiz_version = quiz_version(course)
         self.handout, self.kit = cache(self._handout), cache(self._kit)
 
+    def is_on_paper(self, name: str) -> bool:
+        """Whether it is a quiz that cannot be sat in the portal."""
+        return name in self.quizzes and not self.quizzes[name].settings.attempts_allowed
+
     def _handout(self, name: str) -> Markup:
         return unstyled(handout_body(self.course.assignment(name)))
 

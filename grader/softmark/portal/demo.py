@@ -18,7 +18,7 @@ def sample_course(folder: Path) -> Course:
     due = f"due: {now + timedelta(days=3):%Y-%m-%d} 23:59\n"
     for file, more in (
         ("assignments/tour/assignment.yaml", due),
-        ("quizzes/tour.yaml", f"{due}attempts: 3\nminutes: 20\n"),
+        ("quizzes/tour.yaml", due),
     ):
         with (folder / file).open("a", encoding="utf-8") as settings:
             settings.write(f"\n{more}")

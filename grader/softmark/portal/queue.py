@@ -51,7 +51,7 @@ class Queue:
     def add(self, attempts: Iterable[Attempt]) -> None:
         with self._change:
             for attempt in attempts:
-                if attempt.id not in self._settled:
+                if not attempt.result and attempt.id not in self._settled:
                     self._settled[attempt.id] = Event()
                     self._waiting[False].append(attempt)
                     self._change.notify()

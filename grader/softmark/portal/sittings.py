@@ -35,7 +35,7 @@ class Candidate:
         name = self.assessment.name
         discarded = sum(one.kind is Kind.DISCARD for one in self._book.decisions.in_force(name, self.student))
         used = len(self._book.submissions.attempts(name, self.student)) - discarded + bool(self.current)
-        return max(0, self.quiz.settings.attempts - used)
+        return max(0, self.quiz.settings.attempts_allowed - used)
 
     def next_number(self) -> int:
         recorded = len(self._book.submissions.attempts(self.assessment.name, self.student))
@@ -79,6 +79,8 @@ class Candidate:
 
 
 def mark_answers(catalog: Catalog, book: Gradebook, attempt: Attempt) -> None:
+    if attempt.result:
+        return
     grader = quiz_grader(catalog.course, attempt.assessment.removeprefix(QUIZ))
     ((_, report),) = grader(book.submissions.files([attempt]), 1)
     book.submissions.attach(catalog.quiz_version, [(attempt, report)])

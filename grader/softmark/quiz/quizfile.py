@@ -33,8 +33,13 @@ class QuizSettings(Scheduled, frozen=True):
     points: Positive = 1.0
     shuffle: bool = False
     multiple_choice: bool = False
-    attempts: Annotated[int, Meta(ge=0, le=20)] = 1  # in the portal; 0 keeps the quiz out of it
-    minutes: Positive | None = None  # for each attempt in the portal
+    attempts: Annotated[int, Meta(ge=0, le=20)] | None = None  # in the portal
+    minutes: Positive | None = None  # for each of them
+
+    @property
+    def attempts_allowed(self) -> int:
+        """Saving the draft of an exam must not open it to the class."""
+        return int(self.release is not None) if self.attempts is None else self.attempts
 
 
 @dataclass(frozen=True)

@@ -96,6 +96,6 @@ findAll("[data-limit]").forEach(limitSize);
 findAll("#find").forEach(filterRows);
 findAll("[data-back]").forEach(goBack);
 // A wide formula or table scrolls, so the keyboard must be able to reach it.
-for (const box of findAll("main :is(math, pre, table)")) {
+for (const box of findAll("main :is(math, pre, table, p, ul, ol, .part > div)")) {
   if (box.scrollWidth > box.clientWidth && box.clientWidth) box.setAttribute("tabindex", "0");
 }

@@ -18,7 +18,7 @@ from ...quiz.store import PaperStore
 from ...results import Item, Report
 from ..sittings import Candidate
 from ..visitors import now, page, site, students, visitor
-from .work import NUMBER, mark_of, own_attempt, released, report_of
+from .work import NUMBER, is_hidden, mark_of, own_attempt, released, report_of
 
 
 class Reading(NamedTuple):
@@ -60,7 +60,8 @@ def quiz(name: str) -> Reply:
         return _sitting_page("paper", candidate, sitting, sitting.answers)
     assessment = candidate.assessment
     attempts = site().book.submissions.attempts(assessment.name, candidate.student)
-    mark = mark_of(assessment, candidate.student)
+    if is_hidden(assessment, mark := mark_of(assessment, candidate.student)):
+        abort(404)
     return page("quiz", candidate=candidate, assessment=assessment, mark=mark, attempts=attempts)
 
 

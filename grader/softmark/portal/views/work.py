@@ -1,6 +1,7 @@
 """A student's home page, their assignments, and handing in code."""
 
 import io
+import math
 from datetime import timedelta
 
 from flask import abort, redirect, request, send_file, url_for
@@ -8,7 +9,7 @@ from flask.typing import ResponseReturnValue as Reply
 
 from ...formats.names import safe_filename
 from ...gradebook.assessments import QUIZ, Assessment
-from ...gradebook.records import Arrival, Attempt, FinalMark
+from ...gradebook.records import Arrival, Attempt, FinalMark, Status
 from ...results import Report
 from ...submission.files import Submission
 from ..visitors import now, page, site, students, visitor
@@ -27,6 +28,11 @@ def released(name: str, kind: str | None = None) -> Assessment:
     if not found or not found.policy.is_released(now()) or kind not in (None, found.kind):
         abort(404)
     return found
+
+
+def is_hidden(assessment: Assessment, mark: FinalMark) -> bool:
+    """A quiz that is not sat here appears only once there is something on record for it."""
+    return mark.status is Status.MISSING and site().catalog.is_on_paper(assessment.name)
 
 
 def mark_of(assessment: Assessment, student: str) -> FinalMark:
@@ -57,7 +63,10 @@ def home() -> Reply:
     shown = [one for one in site().catalog.assessments.values() if one.policy.is_released(now())]
     (marks,) = site().book.marks(shown, visitor().id)
     under_way = {QUIZ + one.quiz for one in site().sittings.of(visitor().id) if one.submission is None}
-    return page("home", rows=list(zip(shown, marks)), under_way=under_way)
+    rows = [(one, mark) for one, mark in zip(shown, marks) if not is_hidden(one, mark)]
+    coming = {one.name: mark.due.timestamp() for one, mark in rows if mark.due and mark.due >= now()}
+    rows.sort(key=lambda row: (row[0].name not in under_way, coming.get(row[0].name, math.inf)))
+    return page("home", rows=rows, under_way=under_way)
 
 
 @students.get("/assignments/<name>")
