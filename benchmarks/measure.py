@@ -3,13 +3,15 @@
 import os
 import subprocess
 import sys
-import time
 from dataclasses import dataclass
 from pathlib import Path
 
+for name in [name for name in os.environ if name.startswith("SOFTMARK_")]:
+    del os.environ[name]  # a real course's database must not get made-up students
+
 # Every program gets one BLAS thread and cached bytecode, so that none pays for the shell's settings.
 ENVIRONMENT = {
-    **{name: value for name, value in os.environ.items() if not name.startswith(("SOFTMARK_", "PYTHON"))},
+    **{name: value for name, value in os.environ.items() if not name.startswith("PYTHON")},
     "OPENBLAS_NUM_THREADS": "1",
 }
 SOFTMARK = str(Path(sys.executable).with_name("softmark"))
@@ -25,17 +27,31 @@ class Cost:
         return Cost(self.cpu + other.cpu, self.wall + other.wall, max(self.peak_mb, other.peak_mb))
 
 
+# A process's peak memory starts from its parent's, so a small Python starts the command and reads the meter.
+_METER = """
+import os, sys, time
+log = [(os.POSIX_SPAWN_OPEN, 1, "benchmark.log", os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o644)]
+start = time.perf_counter()
+log += [(os.POSIX_SPAWN_DUP2, 1, 2)]
+child = os.posix_spawn(sys.argv[1], sys.argv[1:], os.environ, file_actions=log)
+_, status, used = os.wait4(child, 0)
+wall = time.perf_counter() - start
+print(os.waitstatus_to_exitcode(status), used.ru_utime + used.ru_stime, wall, used.ru_maxrss / 1024)
+"""
+
+
 def measure(*command: object, cwd: Path, codes: tuple[int, ...] = (0,)) -> Cost:
+    """The command's output goes to benchmark.log in `cwd`."""
     path = {"PATH": f"{Path(str(command[0])).parent}{os.pathsep}{os.environ['PATH']}"}  # as if activated
-    log = cwd / "benchmark.log"
-    with log.open("wb") as output:
-        start = time.perf_counter()
-        process = subprocess.Popen(
-            list(map(str, command)), cwd=cwd, env=ENVIRONMENT | path, stdout=output, stderr=output
-        )
-        _, status, usage = os.wait4(process.pid, 0)
-        wall = time.perf_counter() - start
-    process.returncode = os.waitstatus_to_exitcode(status)
-    if process.returncode not in codes:
-        sys.exit(f"{command} exited with {process.returncode}:\n{log.read_text(errors='replace')[-3000:]}")
-    return Cost(usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss / 1024)
+    meter = [sys.executable, "-S", "-c", _METER, *map(str, command)]
+    code, *figures = subprocess.check_output(meter, cwd=cwd, env=ENVIRONMENT | path).split()
+    if int(code) not in codes:
+        output = (cwd / "benchmark.log").read_text(errors="replace")[-3000:]
+        sys.exit(f"{command} exited with {int(code)}:\n{output}")
+    return Cost(*map(float, figures))
+
+
+def typical(*command: object, cwd: Path, codes: tuple[int, ...] = (0,), runs: int = 7) -> Cost:
+    """The run with the median wall time, after one that warms the caches."""
+    costs = [measure(*command, cwd=cwd, codes=codes) for _ in range(runs + 1)][1:]
+    return sorted(costs, key=lambda cost: cost.wall)[runs // 2]
