@@ -96,8 +96,14 @@ def test_the_zip_grades_on_python_310_and_confines_the_code(tiny, tmp_path, pyth
         assert result["extra_data"]["isolation"] == isolation
         assert [(test["name"], test["score"]) for test in result["tests"]] == [("double", 2), ("halve", 0)]
 
+    # Files that happen to be named like a Canvas download are still one student's.
+    (root / "submission/hw.py").rename(root / "submission/ps_1_2_a.py")
+    (root / "submission/scratch.py").rename(root / "submission/ps_2_2_b.py")
+    assert grade().returncode == 0
+    assert json.loads((root / "results/results.json").read_text())["score"] == 2
+
     (root / "source/course/solutions/hw/key.py").write_text("broken(")
     assert grade().returncode == 2
     assert os.listdir(root / "results") == []
     # Unconfined, the same probe gets everywhere.
-    assert runpy.run_path(str(root / "submission/hw.py"))["allowed"]() == 5
+    assert runpy.run_path(str(root / "submission/ps_1_2_a.py"))["allowed"]() == 5

@@ -95,7 +95,7 @@ def test_moodle_in_and_out(term):
     )
     term.run("export", "--to", "feedback")
     with zipfile.ZipFile("feedback.zip") as pages:
-        assert pages.namelist() == ["Ada Okafor_51_assignsubmission_file/feedback.html"]
+        assert pages.namelist() == ["Ada Okafor_51_assignsubmission_file_/feedback.html"]
 
 
 def test_canvas_in_two_commands_with_no_roster(term):

@@ -132,8 +132,8 @@ def test_a_term(either):
 
     term.run("export", "hw", "--to", "feedback", "--out", "feedback.zip")
     with zipfile.ZipFile("feedback.zip") as pages:
-        assert set(pages.namelist()) == {f"{name}feedback.html" for n, name in names.items() if n != DROPPED}
-        late = pages.read(f"{names[42]}feedback.html").decode()
-        assert f"{float(homework(42)):.2f} / 15 points" in late
+        assert set(pages.namelist()) == {f"{name}feedback.py" for n, name in names.items() if n != DROPPED}
+        late = pages.read(f"{names[42]}feedback.py").decode()
+        assert f"# Homework: {float(homework(42)):.2f} / 15\n" in late
         assert "2 days late, 1 grace day used, 15% off" in late and "Comment 42" in late
-        assert "oral exam" not in pages.read(f"{names[OVERRIDDEN]}feedback.html").decode()
+        assert "oral exam" not in pages.read(f"{names[OVERRIDDEN]}feedback.py").decode()

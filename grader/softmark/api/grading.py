@@ -12,7 +12,7 @@ from ..course import Course
 from ..course.dates import to_moment
 from ..course.secret import fingerprint
 from ..errors import SoftmarkError
-from ..formats.intake import Entry, Intake, collect
+from ..formats.intake import Entry, Intake, collect, meant_for
 from ..formats.roster import Student
 from ..gradebook.location import has_gradebook
 from ..gradebook.records import Arrival, KeyVersion, compact
@@ -89,6 +89,11 @@ def grade(
     if record:
         with _open_gradebook(course) as book:
             intake = find(_roster(book, groups))
+            if other := meant_for(course, chosen, intake.entries):
+                raise SoftmarkError(
+                    f"Most of this work answers {other.name}, not {assignment}, so none was recorded. "
+                    f"Run `softmark grade {other.name}` on it, or name {assignment}'s download."
+                )
             stored = _record(book, grader, intake, stated)
         reports, notes, summary = stored.reports, stored.notes, stored.summary
         unrecorded = _strangers(intake)
@@ -133,6 +138,8 @@ def _record(book: "Gradebook", grader: CodeGrader, intake: Intake, stated: datet
     from .term_recording import record
 
     entries = [*intake.earlier, *intake.entries]
+    known = book.roster.recognise([entry.who for entry in entries])
+    entries = [replace(one, who=known[one.student]) if one.student in known else one for one in entries]
     # Where the LMS picks out the late work, a stated time is for that work alone.
     flagged = any(entry.late for entry in entries)
     arrivals = (

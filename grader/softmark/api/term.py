@@ -167,7 +167,9 @@ def find_student(book: Gradebook, label: str, *, strangers: bool = False) -> Stu
         return found
     if found != NoMatch():
         raise SoftmarkError(f"{label!r} {found.reason}. Use the id.")
-    hint = did_you_mean(label, (student.id for student in members))
+    hint = did_you_mean(
+        label, {known for one in members for known in (one.id, one.login, one.email, one.name) if known}
+    )
     if book.roster.enrolled():
         raise SoftmarkError(f"{label!r} is not on the roster.{hint or ' `softmark roster` lists it.'}")
     if not strangers or not label.strip():

@@ -10,12 +10,12 @@ from ..course import Course
 from ..errors import SoftmarkError, did_you_mean
 from ..formats.canvas import fill_gradebook
 from ..formats.moodle import fill_worksheet
-from ..formats.names import safe_filenames
 from ..formats.tables import Cell, write_csv
-from ..formats.upload import Filled, Mark, write_feedback_zip
+from ..formats.upload import Filled, Mark
 from ..gradebook.book import Gradebook
 from ..gradebook.explain import STATUSES, explain, some
-from ..gradebook.records import Decision, FinalMark, Kind, Status
+from ..gradebook.records import FinalMark, Status
+from .term_feedback import write_feedback
 from .term_marks import Marks, marks_in, total
 
 TARGETS = ("csv", "canvas", "moodle", "feedback")
@@ -52,6 +52,9 @@ def export(
         )
     if Path(out).is_dir():
         raise SoftmarkError(f"{out} is a folder. Name the file to write.")
+    suffix = ".zip" if to == "feedback" else ".csv"
+    if Path(out).suffix.lower() in {".csv", ".zip", ".xlsx", ".xls", ".ods", ".html", ".pdf"} - {suffix}:
+        raise SoftmarkError(f"{out} would not open, as --to {to} writes a {suffix} file. Name it so.")
     with Gradebook(course) as book:
         marks = marks_in(book, names)
         if to in ("moodle", "feedback") and len(marks.assessments) > 1:
@@ -64,7 +67,7 @@ def export(
         out = Path(out)
         out.parent.mkdir(parents=True, exist_ok=True)
         if to == "feedback":
-            filled = _write_feedback(book, marks, out)
+            filled = write_feedback(book, marks.assessments[0], [row[0] for row in marks.rows.values()], out)
         elif download is None:
             filled = _write_table(marks, out)
         elif to == "moodle":
@@ -129,37 +132,5 @@ def _fill_canvas(marks: Marks, download: Path, out: Path, columns: Sequence[str]
 
 
 def _for_lms(mark: FinalMark) -> Mark:
-    comments = dict.fromkeys([explain(mark), *(one.reason for one in _staff_marks(mark))])
+    comments = dict.fromkeys([explain(mark), *(one.reason for one in mark.staff_marks)])
     return Mark(mark.score, mark.max_score, mark.status is Status.EXCUSED, "; ".join(filter(None, comments)))
-
-
-def _staff_marks(mark: FinalMark) -> list[Decision]:
-    return [one for one in mark.decisions if one.kind is Kind.STAFF_MARK]
-
-
-def _write_feedback(book: Gradebook, marks: Marks, out: Path) -> Filled:
-    from ..reports.pages import render
-
-    (assessment,) = marks.assessments
-    given = [mark for (mark,) in marks.rows.values() if mark.score is not None]
-    # An LMS files a page under the student's last upload, whichever attempt counts.
-    names = {
-        one.student: one.feedback_name
-        for one in book.submissions.attempts(assessment.name)
-        if one.feedback_name
-    }
-    names = names or {key: f"{stem}.html" for key, stem in safe_filenames(m.student for m in given).items()}
-    nameless = [mark.student for mark in given if mark.student not in names]
-    given = [mark for mark in given if mark.student in names]
-    reports = book.submissions.reports(mark.attempt for mark in given if mark.attempt and mark.attempt.result)
-
-    def page(mark: FinalMark) -> str:
-        report = next(reports) if mark.attempt and mark.attempt.result else None
-        parts = [one for one in _staff_marks(mark) if one.part in assessment.staff_marked]
-        return render(
-            "mark.html", assessment=assessment, mark=mark, why=explain(mark), parts=parts, report=report
-        )
-
-    written = write_feedback_zip(out, ((names[mark.student], page(mark)) for mark in given))
-    note = f"The LMS has no upload of their own to put a page beside, so there is none for {some(nameless)}."
-    return Filled(written, notes=[note] * bool(nameless))

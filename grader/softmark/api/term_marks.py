@@ -11,6 +11,7 @@ from ..formats.names import safe_filename
 from ..formats.roster import Student
 from ..gradebook.assessments import Assessment, assessments_among, find_assessment
 from ..gradebook.book import Gradebook
+from ..gradebook.explain import some
 from ..gradebook.records import Attempt, Decision, FinalMark, Result, Status
 from .term import find_student
 
@@ -50,6 +51,17 @@ def marks_in(book: Gradebook, names: Sequence[str]) -> Marks:
         raise SoftmarkError("The gradebook has no marks yet. Run `softmark grade` or `softmark quiz mark`.")
     members = {student.id: student for student in book.roster.members()}
     rows = {members[row[0].student]: row for row in book.marks(chosen) if row[0].student in members}
+    lacking = {mark.assessment for row in rows.values() for mark in row if mark.status is Status.MISSING}
+    strays = [
+        student.id
+        for student in (book.roster.left_out() if lacking else ())
+        if any(one.assessment in lacking for one in book.submissions.attempts(student=student.id))
+    ]
+    if strays:
+        notes.append(
+            f"The work of {some(strays)} fits nobody on the roster, so it is left out. "
+            "If it is somebody's, grade it again under their id."
+        )
     return Marks(chosen, rows, notes)
 
 

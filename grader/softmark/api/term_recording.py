@@ -65,7 +65,9 @@ def record(
     outdated = [
         one.student
         for one in last.values()
-        if one.result and reports[one.id].score not in (None, one.result.score)
+        if one.result
+        and (today := reports[one.id]).score is not None
+        and (today.score, today.max_score) != (one.result.score, one.result.max_score)
     ]
     if outdated:
         notes.append(
@@ -132,9 +134,12 @@ def _about_marks(assessment: Assessment, marks: list[FinalMark], last: dict[str,
             score = f"{points(mark.score)} / {points(mark.max_score)}"
             yield f"{mark.student}'s mark is {score}: {'; '.join(filter(None, why))}."
     if untimed:
+        moodle = "assignsubmission" in (last[untimed[0]].feedback_name or "")
         yield (
             f"Nothing says when {some(untimed, 3)} handed in, so that counts as on time. "
             "For late work, give the time with --submitted."
+            + " Or name Moodle's grading worksheet after the zip."
+            * moodle
         )
     if len(last) > 1 and (missing := [mark.student for mark in marks if mark.status is Status.MISSING]):
         yield f"No work on record for {assessment.name} from: {', '.join(missing)}."

@@ -23,6 +23,11 @@ class Participant:
     row: Row
 
 
+def numbered(name: str, number: str) -> str:
+    """The id, where there is no roster, of a student whose name is shared or hidden."""
+    return f"{name or 'Participant'} {number}".strip()
+
+
 def read_worksheet(path: Path) -> tuple[Table, list[Participant]]:
     """Headings follow the user's language, so columns that are not in English are known by their cells."""
     table = read_table(path, ["Identifier", "Full name", "Maximum grade"], header_optional=True)
@@ -63,9 +68,10 @@ def fill_worksheet(download: Path, out: Path, marks: Mapping[Student, Mark]) -> 
     comments, unlocked = table.column(*_COMMENTS), table.column("Grade can be changed")
     maximum = parse_points(table.rows[0][limit])
     given = {student: mark for student, mark in marks.items() if mark.given}
-    # Under blind marking a student is known only as `Participant 5512`.
+    ids = {student.id for student in marks}
     listed = [
-        replace(one.student, name=one.student.name or f"Participant {one.number}") for one in participants
+        Student(label) if (label := numbered(one.student.name, one.number)) in ids else one.student
+        for one in participants
     ]
     places = pair(marks, listed)
 

@@ -1,7 +1,6 @@
-"""What the uploads to every LMS share: marks, pairing them with rows, and the zip of feedback."""
+"""What the uploads to every LMS share: marks, and pairing them with rows."""
 
 import codecs
-import zipfile
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
@@ -9,7 +8,7 @@ from pathlib import Path
 
 from ..errors import SoftmarkError
 from .roster import Matcher, Student
-from .tables import Cell, Table, replacing, write_csv
+from .tables import Cell, Table, write_csv
 
 
 @dataclass(frozen=True)
@@ -83,11 +82,3 @@ def write_like(source: Table, out: Path, header: Sequence[str], rows: Iterable[S
         encoding = "utf-8-sig" if file.read(3) == codecs.BOM_UTF8 else "utf-8"
     separator = source.separator if source.separator == ";" else ","  # the two that an LMS writes
     write_csv(out, header, rows, separator=separator, encoding=encoding)
-
-
-def write_feedback_zip(out: Path, pages: Iterable[tuple[str, str]]) -> int:
-    """Zip (name, HTML) pairs, and count them. The name is the `feedback_name` of the student's entry."""
-    with replacing(out) as draft, zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, html in pages:
-            archive.writestr(name, html)
-        return len(archive.infolist())

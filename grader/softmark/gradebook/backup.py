@@ -25,6 +25,8 @@ REPLACED = "replaced"  # the folder, in the state, for what a restore displaces
 
 def write_backup(book: Gradebook, out: Path, secret: str | None) -> None:
     """`secret` is the one in use, which may have come from the environment instead of its file."""
+    if out.is_file() and out.stat().st_size and not _is_backup(out):
+        raise SoftmarkError(f"{out} is there already, and is not a backup. Name a new file to write.")
     state = book.course.state
     with TemporaryDirectory(prefix=".", dir=state) as scratch, replacing(out) as draft:
         copy = Database(Path(scratch, FILE_NAME))
@@ -59,10 +61,11 @@ def restore_backup(course: Course, file: Path, replace: bool) -> Path | None:
         _unpack(file, Path(scratch))
         files = _files(Path(scratch))
         expected, secret = course.settings.secret_fingerprint, files.get("secret")
-        if expected and secret and fingerprint(secret.read_text("utf-8-sig").strip()) != expected:
+        if expected and secret and (own := fingerprint(secret.read_text("utf-8-sig").strip())) != expected:
             raise SoftmarkError(
                 f"{file}: its secret is not the one whose fingerprint is in course.yaml, so it is another "
-                "course's. Restore it in a copy of that course's folder."
+                "course's. Restore it in a copy of that course's folder. If that is lost, put "
+                f'`secret_fingerprint: "{own}"` in this course.yaml, and add --replace.'
             )
         source = Database(Path(scratch, FILE_NAME))  # which upgrades an old one and refuses a newer
         try:
@@ -84,6 +87,14 @@ def restore_backup(course: Course, file: Path, replace: bool) -> Path | None:
         finally:
             source.close()
     return kept
+
+
+def _is_backup(file: Path) -> bool:
+    try:
+        with zipfile.ZipFile(file) as archive:
+            return MARKER in archive.namelist()
+    except zipfile.BadZipFile:
+        return False
 
 
 def _files(state: Path) -> dict[str, Path]:

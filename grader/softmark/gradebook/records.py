@@ -119,3 +119,7 @@ class FinalMark:
     grace_days: int = 0  # spent here
     penalty: float = 0  # percent of `earned`
     decisions: tuple[Decision, ...] = ()  # those in force
+
+    @property
+    def staff_marks(self) -> list[Decision]:
+        return [one for one in self.decisions if one.kind is Kind.STAFF_MARK]

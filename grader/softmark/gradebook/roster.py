@@ -30,6 +30,10 @@ class Roster:
         """Empty when the course has no roster."""
         return self._having(ENROLLED)
 
+    def left_out(self) -> list[Student]:
+        """Those who have records from before there was a roster, and fit nobody on it."""
+        return self._having(UNLISTED) if self.enrolled() else []
+
     def members(self) -> list[Student]:
         """The class: the roster or, without one, whoever has handed something in."""
         return self.enrolled() or self._having(UNLISTED)
@@ -63,6 +67,23 @@ class Roster:
             sorted(key for key, (_, standing) in after.items() if standing == UNLISTED),
         )
 
+    def recognise(self, seen: Sequence[Student]) -> dict[str, Student]:
+        """With no roster: by id, those of `seen` who are on record under another, as `Ada` is under `ada`."""
+        known = {student.id: student for student in self._having(UNLISTED)}
+        new = [student for student in seen if student.id not in known]
+        if not known or not new or self.enrolled():
+            return {}
+        matcher = Matcher(known.values())
+        matches = ((one, matcher.identify(replace(one, name=""))) for one in new)
+        found = {
+            one.id: replace(one, id=who.id)
+            for one, who in matches
+            if isinstance(who, Student) and not _told_apart(one, who)
+        }
+        # Two who hand in side by side are two people, however alike their ids.
+        claims = Counter(found.get(key, one).id for key, one in {one.id: one for one in seen}.items())
+        return {key: who for key, who in found.items() if claims[who.id] == 1}
+
     def remember(self, seen: Sequence[Student]) -> None:
         with self._database.writing() as connection:
             remember(connection, seen)
@@ -77,12 +98,17 @@ Known = dict[str, tuple[Student, str]]  # by id, with their standing
 
 
 def remember(connection: sql.Connection, seen: Sequence[Student]) -> None:
-    """Note students whom no roster lists."""
+    """Note students whom no roster lists, and whatever more a later download says about them."""
     known: Known = {}
     for batch in batches(student.id for student in seen):
         known |= _read(connection, students.c.id.in_(batch))
-    if new := {student.id: student for student in seen if student.id not in known}:
-        connection.execute(students.insert(), [vars(one) | {"standing": UNLISTED} for one in new.values()])
+    after = {}
+    for student in seen:
+        old, standing = known.get(student.id, (student, UNLISTED))
+        merged = _merged(student, old), standing
+        if standing == UNLISTED and merged != known.get(student.id):
+            after[student.id] = merged
+    _write(connection, list(after.values()), known)
 
 
 def _read(connection: sql.Connection, *conditions: sql.ColumnElement[bool]) -> Known:
@@ -101,16 +127,27 @@ def _write(connection: sql.Connection, after: Sequence[tuple[Student, str]], bef
 def _renamed(before: Known, now: dict[str, Student]) -> dict[str, str]:
     """For each id that the list lacks, the one listed student who is surely the same person."""
     matcher = Matcher(now.values())
-    found = {}
+    found: dict[str, tuple[str, str | None]] = {}  # with a mark that only rivals for the new id share
     for key, (student, standing) in before.items():
         if key in now:
             continue
-        # A newcomer may share the name of someone who dropped, so only a download's names are trusted.
-        match = matcher.identify(student if standing == UNLISTED else replace(student, name=""))
-        if isinstance(match, Student) and (standing == UNLISTED or match.id not in before):
-            found[key] = match.id
-    claims = Counter((new, before[old][1] == UNLISTED) for old, new in found.items())
-    return {old: new for old, new in found.items() if claims[new, before[old][1] == UNLISTED] == 1}
+        match = matcher.identify(replace(student, name=""))
+        if (
+            standing != UNLISTED
+        ):  # a newcomer may share the name of someone who dropped, so no name is trusted
+            if isinstance(match, Student) and match.id not in before:
+                found[key] = match.id, None
+        elif isinstance(match, Student):  # downloads may know one student by several ids
+            found[key] = match.id, key
+        elif isinstance(match := matcher.identify(student), Student):
+            found[key] = match.id, f"named {student.name.casefold()}"
+    claims = Counter(found.values())
+    return {old: claim[0] for old, claim in found.items() if claims[claim] == 1}
+
+
+def _told_apart(one: Student, other: Student) -> bool:
+    pairs = ((one.email, other.email), (one.canvas_id, other.canvas_id))
+    return any(mine and theirs and mine.casefold() != theirs.casefold() for mine, theirs in pairs)
 
 
 def _merged(old: Student, new: Student) -> Student:

@@ -165,7 +165,7 @@ def _receive(connection: sql.Connection, assessment: str, batch: Sequence[Arriva
         if files:
             connection.execute(contents.insert(), [{"digest": d, "files": data} for d, data in files.items()])
         connection.execute(submissions.insert(), [attempt._asdict() for attempt in new.values()])
-        remember(connection, [arrival.who for arrival in batch if arrival.who])
+    remember(connection, [arrival.who for arrival in batch if arrival.who])
     return found
 
 

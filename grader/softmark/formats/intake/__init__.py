@@ -13,11 +13,12 @@ from ..moodle import Participant, read_worksheet
 from ..roster import Student
 from . import gradescope, lms, plain
 from .matching import match_parcels
+from .mixups import meant_for
 from .pattern import compile_pattern, pattern_parcels
 from .records import Entry, Intake, Parcel, Unmatched
 from .storage import Node, UnreadableZip
 
-__all__ = ["Entry", "Intake", "Unmatched", "collect"]
+__all__ = ["Entry", "Intake", "Unmatched", "collect", "meant_for"]
 
 MAX_WRAPPERS = 5
 WORKSHEETS = (".csv", ".tsv", ".xlsx")
@@ -42,7 +43,10 @@ def collect(
         if not path.exists():
             raise SoftmarkError(f"{path}: No such file or directory. Check the path.")
     tables = [path for path in paths if path.suffix.lower() in WORKSHEETS and path.is_file()]
-    worksheet = [one for path in tables for one in read_worksheet(path)[1]]
+    try:
+        worksheet = [one for path in tables for one in read_worksheet(path)[1]]
+    except SoftmarkError as error:
+        raise SoftmarkError(f"{error} If this is a class list, load it with `softmark roster`.") from None
     splitter = _Splitter(compile_pattern(pattern) if pattern else None, worksheet, zone)
     given = [path for path in dict.fromkeys(paths) if path not in tables]
     if not given:

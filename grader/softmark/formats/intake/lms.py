@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 from datetime import tzinfo
 
-from ..moodle import Participant
+from ..feedback import SUFFIXES
+from ..moodle import Participant, numbered
 from ..roster import Student
 from .records import Parcel, Sender
 from .storage import Node
@@ -43,6 +44,7 @@ def _most(spelling: re.Pattern[str], nodes: Sequence[Node]) -> bool:
 
 def canvas_parcels(nodes: Sequence[Node]) -> list[Parcel]:
     parcels: dict[str, Parcel] = {}
+    replies: dict[str, tuple[int, str]] = {}
     for node in nodes:
         if not (parts := CANVAS.fullmatch(node.name)):
             continue
@@ -53,7 +55,10 @@ def canvas_parcels(nodes: Sequence[Node]) -> list[Parcel]:
         parcel.nodes.append(node.called(parts["file"]))
         if parts["upload"]:
             # Canvas takes back a file whose name has the numbers of a student and of their upload.
-            parcel.senders = [Sender(label, known, node.name[: parts.start("file")] + "feedback.html")]
+            suffix = next((one for one in SUFFIXES if node.name.lower().endswith(one)), ".html")
+            reply = (*SUFFIXES, ".html").index(suffix), f"{node.name[: parts.start('file')]}feedback{suffix}"
+            replies[label] = min(reply, replies.get(label, reply))
+            parcel.senders = [Sender(label, known, replies[label][1])]
             parcel.serial = max(parcel.serial or 0, int(parts["upload"]))
     return list(parcels.values())
 
@@ -71,13 +76,9 @@ def moodle_parcels(nodes: Sequence[Node], worksheet: Sequence[Participant], zone
     # Without a roster a name serves as the id, unless it is shared or hidden.
     names = Counter([one.student.name for one in worksheet] or [name for name, _ in owned])
 
-    def sender(known: Student, number: str) -> Sender:
-        name = known.name or "Participant"
-        label = name if names[name] == 1 and name != "Participant" else f"{name} {number}".strip()
-        folder = re.sub(r"[\W_]+", " ", name).strip()
-        return Sender(
-            label, known, f"{folder}_{number}_assignsubmission_file/feedback.html" if number else None
-        )
+    def label(known: Student, number: str) -> str:
+        unique = known.name not in ("", "Participant") and names[known.name] == 1
+        return known.name if unique else numbered(known.name, number)
 
     parcels = []
     for (name, number), own in owned.items():
@@ -86,7 +87,12 @@ def moodle_parcels(nodes: Sequence[Node], worksheet: Sequence[Participant], zone
         person = by_number.get(number)
         if person and not members and _letters(person.student.name) in _letters(name):
             members = [person]
-        senders = [sender(one.student, one.number) for one in members] or [sender(Student("", name), number)]
+        # Moodle goes by the download's number, even a group's. Before 4.1 it needs the last `_`.
+        folder = re.sub(r"[^\w '-]|_", "", name) + f"_{number}_assignsubmission_file_"
+        people = [(one.student, one.number) for one in members] or [(Student("", name), number)]
+        senders = [
+            Sender(label(*one), one[0], f"{folder}/feedback.html" if number else None) for one in people
+        ]
         times = [time for one in members if (time := parse_time(one.submitted, zone))]
         parcels.append(Parcel(senders, own, max(times, default=None)))
     return parcels

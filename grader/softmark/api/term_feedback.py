@@ -1,0 +1,100 @@
+"""Each student's final mark and feedback, in a zip that their LMS can hand out."""
+
+import textwrap
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from ..formats.feedback import write_feedback_zip
+from ..formats.names import safe_filenames
+from ..formats.results.text import feedback
+from ..formats.upload import Filled
+from ..gradebook.assessments import Assessment
+from ..gradebook.book import Gradebook
+from ..gradebook.explain import explain, some
+from ..gradebook.marks import in_order
+from ..gradebook.records import Attempt, FinalMark, Kind
+from ..reports.term_text import out_of
+from ..results import Report
+
+
+@dataclass(frozen=True)
+class _Page:
+    assessment: Assessment
+    mark: FinalMark
+    report: Report | None
+
+    def html(self) -> str:
+        from ..reports.pages import render
+
+        parts = [one for one in self.mark.staff_marks if one.part in self.assessment.staff_marked]
+        return render("mark.html", **vars(self), why=explain(self.mark), parts=parts)
+
+    def text(self) -> str:
+        mark, maxima = self.mark, self.assessment.staff_marked
+        sections = [(self.assessment.title, mark.score, mark.max_score, explain(mark))]
+        sections += [
+            (one.part, one.points, maxima[one.part], one.reason)
+            for one in mark.staff_marks
+            if one.part in maxima
+        ]
+        items = self.report.items if self.report else ()
+        sections += [(item.name, item.score, item.max_score, feedback(item)) for item in items]
+        return "\n\n".join(
+            f"{title}: {out_of(score, most)}\n{textwrap.indent(said, '  ')}".rstrip()
+            for title, score, most, said in sections
+        )
+
+
+def write_feedback(book: Gradebook, assessment: Assessment, marks: list[FinalMark], out: Path) -> Filled:
+    given = [mark for mark in marks if mark.score is not None]
+    names = _lms_names(book, assessment, given)
+    names = names or {key: f"{stem}.html" for key, stem in safe_filenames(m.student for m in given).items()}
+    readers: dict[str, list[FinalMark]] = defaultdict(list)
+    for mark in given:
+        if mark.student in names:
+            readers[names[mark.student]].append(mark)
+    # Moodle shows a group's file to every member, so it must not hold what is true of only one.
+    pages = {
+        name: replace(group[0], student="your group") if group[1:] else group[0]
+        for name, group in readers.items()
+        if len(set(map(_told, group))) == 1
+    }
+    reports = book.submissions.reports(m.attempt for m in pages.values() if m.attempt and m.attempt.result)
+
+    def files() -> Iterator[tuple[str, _Page]]:
+        for name, mark in pages.items():
+            yield (
+                name,
+                _Page(assessment, mark, next(reports) if mark.attempt and mark.attempt.result else None),
+            )
+
+    filled = Filled(write_feedback_zip(out, files()))
+    if nameless := [mark.student for mark in given if mark.student not in names]:
+        filled.notes.append(
+            f"The LMS has no upload of their own to put a page beside, so there is none for {some(nameless)}."
+        )
+    if differing := [mark.student for name in readers if name not in pages for mark in readers[name]]:
+        filled.notes.append(
+            f"A group shares one page, so {some(differing)} get none: their marks or comments differ."
+        )
+    return filled
+
+
+def _lms_names(book: Gradebook, assessment: Assessment, marks: list[FinalMark]) -> dict[str, str]:
+    """An LMS files a page under the student's last upload, whichever attempt counts."""
+    discarded = {one.part for mark in marks for one in mark.decisions if one.kind is Kind.DISCARD}
+    uploads: dict[str, list[Attempt]] = defaultdict(list)
+    for attempt in book.submissions.attempts(assessment.name):
+        if attempt.feedback_name:
+            uploads[attempt.student].append(attempt)
+    return {
+        student: in_order([one for one in own if str(one.id) not in discarded] or own)[-1].feedback_name or ""
+        for student, own in uploads.items()
+    }
+
+
+def _told(mark: FinalMark) -> tuple[object, ...]:
+    parts = sorted((one.part, one.points, one.reason) for one in mark.staff_marks)
+    return mark.score, explain(mark), mark.attempt and mark.attempt.digest, *parts
