@@ -22,16 +22,19 @@ _VARYING = re.compile(r"(\$\$[^$\n\r]*[^$\n\r\\]\$\$|\$[^$\n\r]*[^$\n\r\\]\$|[0-
 _SLOT = re.compile(r"(<math[^>]*><mi>x</mi></math>|0)")
 # Where a digit or a dollar may mean something else: code, links, entities, escapes and numbered lists.
 _IRREGULAR = re.compile(r"[`~<&\\\r]|\][(:]|^[-+*>\s]*0[.)]|^[-+*> ]*(    |\t)|\$\$\$", re.MULTILINE)
+_INLINE = re.compile(
+    r'([(\[“‘]*)(<span class="math inline"><math.*?</math></span>)([.,;:?!)\]”’%]*)', re.DOTALL
+)
 _SCRIPTS = re.compile(r"(<msup>|<msubsup>|(?:<mo[^>]*>[′″‴]</mo>)?</m(?:sub)?sup>)")
 
 
 def to_html(markdown: str) -> str:
     """Render course text. Raw HTML in it stays text."""
-    return _render(markdown, inline=False)
+    return _unbroken(_render(markdown, inline=False))
 
 
 def to_inline_html(markdown: str) -> str:
-    return _render(markdown, inline=True)
+    return _unbroken(_render(markdown, inline=True))
 
 
 def to_tex_html(markdown: str, inline: bool = False) -> str:
@@ -44,6 +47,12 @@ def to_mathml(latex: str, display: bool = False) -> str:
         return _CONVERTER.convert_with_local_state(latex, displaystyle=display)
     except LatexError as error:
         raise SoftmarkError(f"The formula ${latex}$ cannot be rendered: {error}") from None
+
+
+@lru_cache(maxsize=4096)
+def _unbroken(html: str) -> str:
+    """A browser would break the line between a formula and its punctuation."""
+    return _INLINE.sub(lambda m: f'<span class="unbroken">{m[0]}</span>' if m[1] or m[3] else m[0], html)
 
 
 def _as_tex(latex: str, display: bool) -> str:

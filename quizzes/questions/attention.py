@@ -267,13 +267,12 @@ def why_mask(q):
         mistakes={"own_word: The target is not the word at the position itself.": options[at]},
     )
     q.ask_choices(
-        "A causal mask hides from each position just what would be unknown when generating text. With it, "
+        "Under a causal mask, each position attends only to itself and to earlier ones. With that mask, "
         f"which outputs can change if the word at position {changed + 1} is replaced?",
         options,
         [option for option, sees in zip(options, causal_mask(len(words))[:, changed]) if sees],
         shuffle=False,
-        work=f"A position attends to itself and to earlier ones, so position {changed + 1} is seen from "
-        "there onwards.",
+        work=f"Position {changed + 1} is seen from there onwards, and hidden from earlier positions.",
         mistakes={
             "reversed_mask: Ask who can see this word, not what this word can see.": options[: changed + 1],
             HIDDEN_SELF: options[changed + 1 :] or None,

@@ -181,7 +181,7 @@ def exp_bilinear_derivative(q):
         gradient,
         places=2,
         work=r"$X_{ij}$ enters only $z_i$, multiplied by $b_j$. So the gradient is "
-        rf"${mat(upstream, 4)} {mat([b])} \approx {mat(gradient, 3)}$.",
+        rf"${mat(upstream, 4)} {mat([b])} \approx {mat(gradient, 4)}$.",
         mistakes={"transposed: Check which vector goes with the rows of $X$.": gradient.T},
     )
 

@@ -212,7 +212,7 @@ def lipschitz_and_smoothness(q):
         smoothness,
         places=1,
         work=r"$\nabla f = 2 X^\top X w - 2 X^\top y$, so $L$ is twice the larger eigenvalue of $X^\top X$: "
-        rf"$2 \cdot {approx(constant)}^2 \approx {approx(smoothness, 2)}$.",
+        rf"$2 \cdot {approx(constant)}^2 \approx {approx(smoothness)}$.",
         mistakes={
             "dropped_two: This $f$ has no factor 1/2.": smoothness / 2,
             "not_squared: The gradient of $f$ involves $X$ twice.": 2 * constant,

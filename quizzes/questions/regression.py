@@ -217,7 +217,7 @@ def ridge_one_feature(q):
         offset,
         places=2,
         work="The offset is not penalised, so the line passes through the means: "
-        rf"${num(y.mean())} - {par(theta, 4)} \cdot {num(x.mean())} \approx {approx(offset, 3)}$.",
+        rf"${num(y.mean())} - {par(theta, 4)} \cdot {num(x.mean())} \approx {approx(offset)}$.",
         mistakes={
             "offset_not_recovered: The mean label is the offset only where $x$ has mean 0.": y.mean(),
             "wrong_sign: The line must pass through the point of means.": y.mean() + theta * x.mean(),

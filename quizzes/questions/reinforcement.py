@@ -262,8 +262,8 @@ def reward_reaches_start(q):
         corridor.arrow(0, s, "right")
     q.say(
         f"In every episode an agent starts in $s_1$ and walks right to the goal. The step into the goal pays "
-        f"${prize}$, and the others nothing. All values start at 0, and the goal's stay there. After each "
-        rf"step the agent applies {RULE}, with $\alpha = {alpha}$ and $\gamma = {gamma}$.",
+        f"${prize}$, and the others nothing. All values start at 0, and those of the goal never change. "
+        rf"After each step the agent applies {RULE}, with $\alpha = {alpha}$ and $\gamma = {gamma}$.",
         corridor,
     )
     once, twice, arrived = alpha * prize, after(2)[n - 1], after(n)[0]

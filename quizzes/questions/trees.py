@@ -18,10 +18,13 @@ UNWEIGHTED = "unweighted: Weight each child by its share of the examples."
 SQUARE = {0: (0, 10), 1: (0, 10)}
 
 
-def entropy_sum(counts):
+def worked_entropy(counts, bits):
     """The entropy of a node with these class counts, written out."""
     shares = [frac(count / sum(counts)) for count in counts if count]
-    return "".join(rf"-{p} \log_2 {p}" for p in shares)
+    if len(shares) == 1:
+        return "is pure, so it has $H = 0$"
+    terms = "".join(rf"-{p} \log_2 {p}" for p in shares)
+    return f"has $H = {terms} {equals(bits)}$"
 
 
 @question
@@ -40,17 +43,17 @@ def entropy_split(q):
     before = q.ask(
         "What is the entropy of the node before the split, in bits?",
         h,
-        work=f"It holds {classes[0]} positive and {classes[1]} negative examples, so "
-        rf"$H = {entropy_sum(classes)} \approx {approx(h)}$.",
+        work=f"It holds {classes[0]} positive and {classes[1]} negative examples, so it "
+        f"{worked_entropy(classes, h)}.",
         mistakes={NATS: h * math.log(2), "no_minus: Entropy is never negative: keep the minus sign.": -h},
     )
     after = q.ask(
         "What is the weighted average entropy of the two children, in bits?",
         remaining,
-        work=rf"The left child has ${entropy_sum(counts[0])} \approx {approx(h_left)}$ and the right has "
-        rf"${entropy_sum(counts[1])} \approx {approx(h_right)}$. Weighted by size, "
+        work=f"The left child {worked_entropy(counts[0], h_left)}. The right child "
+        f"{worked_entropy(counts[1], h_right)}. Weighted by size, "
         rf"${frac(n_left / n)} \cdot {approx(h_left)} + {frac(n_right / n)} \cdot {approx(h_right)} "
-        rf"\approx {approx(remaining)}$.",
+        f"{equals(remaining)}$.",
         mistakes={
             UNWEIGHTED: (h_left + h_right) / 2,
             "summed: Average the children's entropies by size; do not just add them.": h_left + h_right,

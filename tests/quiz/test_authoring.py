@@ -35,6 +35,11 @@ def test_sound_questions_pass(desk):
     ("body", "message"),
     [
         ("q.ask('x', 1 / (n % 5), work='w')", "new.py, line 7: ZeroDivisionError"),
+        ("q.ask('x', n + 0.62246, work=f'{n}.6225')", "rounds away from the key"),
+        (
+            "q.ask('x', n + 0.0001, work='w', mistakes={'near: h': n + 0.0013})",
+            "'near' gives the right answer",
+        ),
         ("q.ask('x', n)", "(a) has no worked solution"),
         ("q.ask('x', n + random.random(), work='w')", "take all randomness from q.rng"),
         ("q.ask(f'{n / 7}', n, work='w')", "long or raw float"),
@@ -70,6 +75,23 @@ def test_real_parts_are_redrawn_for_a_mistake_but_counts_are_not(desk):
     failures(desk, body, seeds=1)
     variants = list(map(load_questions(desk.course)["new"].draw, range(60)))
     assert [{v.parts[index].key for v in variants} for index in (0, 1)] == [{"1", "2"}, {"0", "1", "2", "3"}]
+
+
+def test_a_worked_value_never_rounds_away_from_the_key():
+    worked = {
+        0.645497: "0.645497",
+        -0.62246: "-0.62246",
+        0.12497: "0.12497",
+        0.62254: "0.6225",
+        0.4985: "0.4985",
+    }
+    assert {x: approx(x) for x in worked} == worked
+    assert vec([0.62246, 1 / 3], 4) == "(0.62246, 0.3333)"
+
+
+def test_punctuation_stays_with_its_formula():
+    html = re.sub('<span class="math.*?</span>', "M", markup.to_html("So $x$ is ($y$), or $z$."))
+    assert html == '<p>So M is <span class="unbroken">(M),</span> or <span class="unbroken">M.</span></p>\n'
 
 
 def test_numbers_print_exactly():

@@ -15,7 +15,7 @@ import softmark
 from lms_players import canvas_groups, moodle_questions
 from softmark.quiz import load_questions
 from softmark.quiz.groups import deal_groups
-from softmark.quiz.printing import approx
+from softmark.quiz.printing import fixed
 from softmark.quiz.quizfile import load_quiz
 from support import ROOT, bundled_quizzes, write
 
@@ -44,7 +44,7 @@ def only(desk, to, *lines):
 def boxes(part, value):
     if part.options or part.kind == "shape":
         return [part.written(value)]
-    return [approx(x, part.places if part.tolerance else 6) for x in value]
+    return [fixed(x, part.places if part.tolerance else 6) for x in value]
 
 
 def named(questions, name):
@@ -64,7 +64,7 @@ def test_every_bundled_question_is_exported_and_only_its_key_earns_full_marks(de
         assert question.score(*chain(*key)) == 1, question.name
         for index, part in enumerate(parts):
             for mistake in part.mistakes:
-                if not any(part.matches(mistake.value, right, 2) for right in keyed.accepted[index]):
+                if not any(part.confusable(mistake.value, right) for right in keyed.accepted[index]):
                     typed = [*key[:index], boxes(part, mistake.value), *key[index + 1 :]]
                     assert question.score(*chain(*typed)) < 1, (question.name, mistake.name)
 
@@ -77,6 +77,25 @@ def test_a_student_may_go_on_from_a_rounded_part_or_from_the_exact_one(desk, to)
             assert question.score(f"{a / b:.2f}", f"{c * x + 5:.2f}") == 1
         assert question.score(f"{a / b:.2f}", f"{c * a / b + 6:.2f}") == 0.5
         assert question.score(f"{b / a:.2f}", f"{c * a / b:.2f}") == 0
+
+
+@both
+@pytest.mark.parametrize("more", ["pass", "q.ask_count('n?', 7)"])
+def test_an_inexact_answer_may_be_rounded_either_way(desk, to, more):
+    question = only(desk, to, "q.ask('x?', (5 / 12) ** 0.5)", more)
+    rest = ["7"] * (more != "pass")
+    typed = ["0.644", "0.645", "0.6455", "0.646", "0.647"]
+    assert [question.score(x, *rest) == 1 for x in typed] == [False, True, True, True, False]
+
+
+@both
+@pytest.mark.parametrize("more", ["pass", "q.ask_count('n?', 7)"])
+def test_an_option_that_is_its_own_letter_has_no_other(desk, to, more):
+    only(desk, to, "q.ask_choice('Which?', ['A', 'B', 'neither'], 'A', shuffle=False)", more)
+    file = desk.root / FILES[to]
+    files = [file.read_bytes()] if to == "moodle" else map(ZipFile(file).read, ZipFile(file).namelist())
+    text = re.sub("</?strong>", "", b"".join(files).decode())
+    assert "C. neither" in text and "A. A" not in text
 
 
 @both
@@ -125,9 +144,14 @@ def test_matrices_shapes_choices_and_figures(desk, to):
 @pytest.mark.parametrize(
     ("call", "kind", "right", "wrong"),
     [
-        ("ask('?', 2 / 3)", "numerical", ["0.667", "0.666667"], ["0.666", "0.67", "nonsense"]),
+        (
+            "ask('?', 2 / 3)",
+            "numerical",
+            ["0.667", "0.666667", "0.666"],
+            ["0.6659", "0.6672", "0.67", "nonsense"],
+        ),
         ("ask('?', 0.4985)", "numerical", ["0.498", "0.499"], ["0.497", "0.5"]),
-        ("ask('?', 2 / 3, places=4)", "numerical", ["0.6667", "0.666667"], ["0.6666"]),
+        ("ask('?', 2 / 3, places=4)", "numerical", ["0.6667", "0.666667", "0.6666"], ["0.6665", "0.6668"]),
         ("ask_count('?', 1024)", "numerical", ["1024"], ["1024.1"]),
         ("ask_count('?', 0)", "fill_in_multiple_blanks", ["0", "0.0"], ["nonsense", "1"]),
         (
@@ -152,7 +176,7 @@ def test_hints_go_with_the_answers_that_earn_them(desk):
     a, b = map(int, re.findall(r"\\\([ab] = (\d+)", ratio.text))
     assert ratio.hint(0, f"{b / a:.2f}") == "Put a on top."
     ratio = named(export(desk, "canvas"), "ratio")[0]
-    assert re.search(f"If you got {approx(b / a, 2)}: Put .* on top", ratio.feedback["general_fb"])
+    assert re.search(f"If you got {fixed(b / a, 2)}: Put .* on top", ratio.feedback["general_fb"])
     assert "Worked" in ratio.feedback["general_fb"] and "Worked" not in ratio.text
 
     choice = "q.ask_choice('?', 'xyz', '{}', shuffle=False, mistakes={{'{}': 'x'}})"
@@ -205,7 +229,7 @@ def test_the_multiple_choice_form_has_one_right_option(desk, to):
     desk.edit("points: 2", "multiple_choice: true", "quizzes/all.yaml")
     for question in named(export(desk, to), "ratio"):
         a, b = map(int, re.findall(r"\\\([ab] = (\d+)", question.text))
-        right = re.search(rf"([A-D])\.</strong> <span[^>]*>\\\({approx(a / b, 2)}\\\)", question.text)[1]
+        right = re.search(rf"([A-D])\.</strong> <span[^>]*>\\\({fixed(a / b, 2)}\\\)", question.text)[1]
         assert [label for label in "ABCD" if max(question.score(label, x) for x in "ABCD") == 1] == [right]
 
 

@@ -10,7 +10,7 @@ from softmark import Course
 from softmark.api.demo_quiz import sit_sample_quiz
 from softmark.quiz.papers import Seat
 from softmark.quiz.store import PaperStore
-from support import ROOT, write
+from support import ROOT, softmark, write
 
 FULL = {"ada": 8, "ben": 8, "007": 8}
 
@@ -90,6 +90,25 @@ def test_a_wrong_key_is_corrected_for_good(desk):
     assert desk.scores(sheet) == {"ada": 8}
     assert "changed" not in desk.issue()
     assert float(desk.key()["ada"]["1b"]) == round(c * a / b + 5, 2)
+
+
+def test_a_void_question_gives_full_marks_for_good_but_not_to_the_absent(desk):
+    desk.issue()
+    sheet = [desk.key()["ada"] | {"1a": "what?", "1b": ""}, {"student": "ben"}]
+    assert "Did you mean" in desk.run("mark", "all", "out/staff/key.csv", "--void", "ration", code=2)
+    assert desk.scores(sheet) == {"ada": 6, "ben": 0}
+    assert desk.scores(sheet, "--void", "ratio") == {"ada": 8, "ben": 0}
+    assert "changed" not in desk.issue()
+    assert desk.scores(sheet, "--rekey", "ratio") == {"ada": 8, "ben": 0}
+
+
+def test_a_regrade_voids_a_question_and_later_ones_keep_it_void(desk):
+    desk.issue()
+    desk.mark([desk.key()["ada"] | {"1a": "", "1b": ""}])
+    assert "ratio.a 0 -> 1" in softmark("regrade", "all", "--void", "ratio", cwd=desk.root).stdout
+    assert not any(p.void for paper in PaperStore(desk.course, "all").papers() for p in paper.problems)
+    assert "ratio.a 0 -> 1" in softmark("regrade", "all", "--void", "ratio", "--yes", cwd=desk.root).stdout
+    assert "nothing to apply" in softmark("regrade", "all", cwd=desk.root).stdout
 
 
 def test_a_multiple_choice_key_is_corrected_among_its_options(desk):

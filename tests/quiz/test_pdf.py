@@ -12,10 +12,11 @@ from hypothesis import strategies as st
 from pypdf import PdfReader
 
 from softmark.markup import to_html
-from softmark.quiz import load_questions
+from softmark.quiz import Plot, load_questions
 from softmark.quiz.papers import Paper, Problem, Seat
 from softmark.quiz.store import PaperStore
 from softmark.quiz.variant import Part, Variant
+from softmark.reports.quiz_pages import paper_page
 from softmark.reports.quiz_pdf import Printer
 from support import bundled_quizzes, write
 
@@ -110,6 +111,26 @@ def test_every_bundled_question_prints_all_that_its_page_shows(desk):
         # Accents and brackets that stretch are drawn from pieces, and have no one character.
         lost = Counter(c for c in shown if c.isalnum() or c in "+−=<>≤≥≈,;/") - Counter(text)
         assert not lost.keys() - {"ˆ"}, problem.variant.question
+
+
+def test_an_option_that_is_its_own_letter_prints_once(desk):
+    desk.edit('"Which are even?", even + odd, even,', '"Vowels?", list("ABC"), ["A"], shuffle=False,')
+    desk.issue("--forms", 1, "--pdf")
+    for text in ("".join(pages(desk.root / "out/students/form-A.pdf")), desk.run("preview", "evens")):
+        assert "ABC" in squeezed(text.partition("Vowels?")[2])
+
+
+def test_four_figures_that_do_not_fit_in_a_row_print_two_and_two(tmp_path):
+    plots = [Plot("A plot.", (0, 1), (0, 1), size=(160, 160), title="Z").figure()] * 4
+    variant = Variant("own", tuple(plots), (Part("count", "?", (1,)),), ())
+    paper = Paper("quiz", Seat("id"), "Title", "", (Problem(variant, 1),))
+    Printer("", "a4").print_all([(tmp_path / "one.pdf", paper, "", False)])
+    heights = []
+    PdfReader(tmp_path / "one.pdf").pages[0].extract_text(
+        visitor_text=lambda text, matrix, *_: heights.extend([round(matrix[5])] * text.count("Z"))
+    )
+    assert list(Counter(heights).values()) == [2, 2]
+    assert "</figure><br><figure>" in paper_page(paper, "")
 
 
 def test_a_pdf_does_not_outlive_its_paper(desk):

@@ -24,6 +24,10 @@ def mark(part, typed):
     return mark_variant(Variant("q", (), (part,), ()), [typed])[0]
 
 
+def among(*options, right):
+    return Part("choices" if len(right) > 1 else "choice", "", right, options=options)
+
+
 NUMBERS = {
     "2/3": 2 / 3, "0.667": 0.667, ".667": 0.667, "0,667": 0.667, "66.7%": 0.667, "66,7 %": 0.667,
     "1.62e+6": 1.62e6, "1,62E+06": 1.62e6, "138*10^-3": 0.138, "1.5 x 10^3": 1500, "2×10⁻³": 0.002,
@@ -33,6 +37,9 @@ NUMBERS = {
     "Q = -9.55": -9.55, "Q(s,a)=-9.55": -9.55, "≈ 0.97 bits": 0.97, "1½": 1.5, "-1 1/2": -1.5, "-2^2": -4,
     "e^-1": 1 / math.e, "2**3": 8, "+3.": 3, "3/4 - 1": -0.25, "ln(2)": math.log(2), "２": 2, "10-2-3": 5,
     "1/(2*4)": 0.125, "0.125 + 0.250": 0.375, "1234,567": 1234.567, "4.76-": -4.76,
+    "about 0.5": 0.5, "~0.5": 0.5, "0.333…": 0.333, "Answer: -2": -2, "minus 3": -3, "zero": 0, "0.5,": 0.5,
+    "21 percent": 0.21, "2/3 (0.667)": 2 / 3, "(1/2) (0.3)": 0.15, r"$\frac{\sqrt{2}}{2}$": 0.5**0.5,
+    r"2 \times 10^{-3}": 0.002,
 }  # fmt: skip
 
 
@@ -79,11 +86,53 @@ def test_a_number_is_read_as_meant(typed, meant):
             "(" * 900,
             "1" * 5000,
         ),
-        *("x = 1, y = 2", "a=1 or a=2", "x >= 2", "0.12 345 6", "(4.76)"),
+        *("x = 1, y = 2", "a=1 or a=2", "x >= 2", "0.12 345 6", "1~2", "1 and 2", r"1\frac{1}{2}", "(4.76)"),
     ],
 )
 def test_unreadable_is_never_wrong(typed):
     assert mark(NUMBER, typed).verdict == "unreadable"
+
+
+@pytest.mark.parametrize(
+    ("prompt", "meant"),
+    [
+        ("What is the error, in percent?", 21),
+        ("What percentage is missed?", 21),
+        ("Give the accuracy (%).", 21),
+        ("With the 20% held out, what is the error rate?", 0.21),
+    ],
+)
+def test_a_percent_sign_is_the_unit_where_percent_is_asked_for(prompt, meant):
+    assert read_answer(Part("number", prompt, (1.0,)), "21%") == (meant,)
+
+
+@pytest.mark.parametrize(
+    ("answer", "right", "wrong"),
+    [
+        (0.645497, ["0.645", "0.646", "0.6455"], ["0.644", "0.647", "0.6461", "0.65"]),
+        (-0.62246, ["-0.622", "-0.623"], ["-0.621", "-0.624"]),
+        (0.1 + 0.2, ["0.3"], ["0.299", "0.301"]),
+        (0.0007, ["0.001"], ["0"]),
+    ],
+)
+def test_only_an_inexact_answer_may_be_rounded_either_way(answer, right, wrong):
+    part = Part("number", "", (answer,), places=3)
+    assert [typed for typed in right + wrong if mark(part, typed).verdict == "passed"] == right
+
+
+@quick
+@given(st.lists(st.floats(0.01, 50), min_size=1, max_size=9), st.integers(2, 4))
+def test_a_sum_of_terms_kept_to_one_more_place_passes(terms, places):
+    part = Part("number", "", (sum(terms),), places=places)
+    assert part.accepts((round(sum(round(term, places + 1) for term in terms), places),))
+
+
+@pytest.mark.parametrize(
+    ("dims", "example"),
+    [((2, 3), "[a b c; d e f]"), ((3, 1), "[a; b; c]"), ((3,), "[a, b, c]"), ((6, 6), "[a b …; c d …; …]")],
+)
+def test_the_instruction_shows_an_array_of_the_size_that_is_asked_for(dims, example):
+    assert Part("number", "", (0.0,) * math.prod(dims), dims=dims).instruction.endswith(f"as {example}.")
 
 
 def test_a_thousands_comma():
@@ -107,7 +156,16 @@ def test_a_thousands_comma():
         ),
         (MATRIX, ["1,2,3,4", "[1,2 3,4]"]),
         (CHOICE, ["B", "b", "(b)", "B.", "underfits", "B. Underfits"]),
-        (CHOICES, ["A, C", "ca", "a and c", "A;C"]),
+        (CHOICES, ["A, C", "ca", "a and c", "A;C", "w and y", "A. w, C. y", "options A & C"]),
+        (VECTOR, ["0.5 and -1.5", "0,5 and -1,5", "x = 1/2, and y = -3/2", "left: 0.5 & right: -1.5"]),
+        (MATRIX, ["[1, 2] and [3, 4]", r"\begin{bmatrix} 1 & 2 \\ 3 & 4 \end{bmatrix}"]),
+        (SHAPE, ["torch.Size([28, 28, 6])"]),
+        (among("1", "2", "22", "12", right=(0, 2)), ["1, 22", "22 1", "1 and 22", "{1,22}"]),
+        (among("$s_1$", "$s_2$", right=(1,)), ["s2", "S_2", "s₂", "$s_{2}$", "s 2"]),
+        (among("$(1, -2)$", "$(1, 2)$", "$(0, 1)$", right=(0, 2)), ["(1,−2), (0,1)", "(0, 1) and (1, -2)"]),
+        (among("Position 1", "Position 2", "Position 3", right=(1, 2)), ["2, 3", "position 2, position 3"]),
+        (among("$b$", "$a$", "bad", right=(0,)), ["A", "(a)"]),
+        (among("good", "ugly", "bad", "none", right=(2, 3)), ["bad, none"]),
     ],
 )
 def test_every_spelling_of_the_key_passes(part, spellings):
@@ -141,6 +199,9 @@ def test_wrong_answers_and_their_partial_credit(part, typed, credit):
         (CHOICE, "A, B"),
         (CHOICE, "D"),
         (SHAPE, "big"),
+        (CHOICE, "not overfits"),
+        (among("1", "2", "3", right=(0, 1)), "1, 4"),
+        (among("$x$", "$X$", right=(0,)), "x"),
     ],
 )
 def test_an_answer_of_the_wrong_form_is_unreadable(part, typed):

@@ -16,7 +16,7 @@ from ..formats.answers import Sheet, read_answers
 from ..formats.roster import Matcher, NoMatch, Student
 from ..formats.stored_answers import answers_submission
 from ..quiz import Question, load_questions, quiz_names
-from ..quiz.papers import Paper, Seat, mark_paper, rekeyed
+from ..quiz.papers import Paper, Seat, mark_paper, rekeyed, voided
 from ..quiz.store import PaperStore
 from ..results import Report, Verdict
 
@@ -37,13 +37,19 @@ def mark_quiz(
     *,
     attempt: int = 1,
     rekey: Sequence[str] = (),
+    void: Sequence[str] = (),
     record: bool = True,
     submitted: str | datetime | None = None,
 ) -> MarkedQuiz:
-    """Mark a CSV or xlsx file, or a folder of answer files. `rekey` first corrects those questions' keys."""
+    """Mark a CSV or xlsx file, or a folder of answer files.
+
+    First, and for good, `rekey` corrects those questions' keys and `void` gives full marks for those.
+    """
     stated = None if submitted is None else to_moment(submitted, course.zone)
     store, handed_in = _issued(course, name), read_answers(Path(answers))
-    notes = [correct_key(course, name, question) for question in rekey] + handed_in.notes
+    store.require_asked(void)
+    notes = [correct_key(course, name, question) for question in rekey]
+    notes += [void_question(course, name, question) for question in void] + handed_in.notes
     try:
         bank = load_questions(course)
     except SoftmarkError as error:
@@ -106,6 +112,16 @@ def correct_key(course: Course, quiz: str, name: str) -> str:
         if (corrected := _corrected(course, paper, bank[name])) != paper:
             store.correct(corrected)
     return f"The key to {name} changed on {changed} of the papers. `quiz issue` rewrites the staff keys."
+
+
+def void_question(course: Course, quiz: str, name: str) -> str:
+    """Withdraw a question from every issued paper, for good. Says what changed."""
+    store, asked = _issued(course, quiz), 0
+    for paper in store.papers():
+        if name in paper.questions:
+            store.correct(voided(paper, [name]))
+            asked += 1
+    return f"{name} is void on {asked} of the papers. `softmark regrade` updates marks recorded earlier."
 
 
 def _corrected(course: Course, paper: Paper, question: Question) -> Paper:

@@ -17,7 +17,7 @@ from ..formats.tables import write_csv
 from ..quiz import Question, Variant, load_questions
 from ..quiz.bank import select
 from ..quiz.draws import Draws
-from ..quiz.papers import Paper, Seat, form_names, make_paper, practice_variant
+from ..quiz.papers import Paper, Seat, form_names, make_paper, practice_variant, voided
 from ..quiz.quizfile import Quiz, load_quiz
 from ..quiz.store import PaperStore, Person
 
@@ -109,7 +109,7 @@ def issue_quiz(
     for label, seat in seats.items():
         today, kept = _draw(course, quiz, seat), store.get(seat)
         paper = kept or store.add(today)
-        new, outdated = new + (kept is None), outdated + (paper != today)
+        new, outdated = new + (kept is None), outdated + (paper != voided(today, paper.void))
         columns.update(paper.key)
         for folder, solved in FOLDERS.items():
             page = paper_page(paper, course.settings.title, names.get(label, ""), solved)

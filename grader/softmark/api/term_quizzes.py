@@ -14,7 +14,7 @@ from ..gradebook.assessments import QUIZ, find_assessment
 from ..gradebook.book import Gradebook
 from ..gradebook.records import Arrival, KeyVersion
 from ..quiz import load_questions
-from ..quiz.papers import mark_paper, rekeyed
+from ..quiz.papers import mark_paper, rekeyed, voided
 from ..quiz.store import PaperStore
 from ..results import Item, Report, Verdict
 from ..submission.files import Submission
@@ -31,9 +31,10 @@ def quiz_version(course: Course) -> KeyVersion:
     return KeyVersion(digest.hexdigest()[:12], fingerprint(course.secret))
 
 
-def quiz_grader(course: Course, quiz: str, rekey: Sequence[str] = ()) -> Grader:
-    """Marks stored answers against the issued papers, as they would be with `rekey` corrected."""
+def quiz_grader(course: Course, quiz: str, rekey: Sequence[str] = (), void: Sequence[str] = ()) -> Grader:
+    """Marks stored answers against the issued papers, as they would be after `rekey` and `void`."""
     store, bank = PaperStore(course, quiz), load_questions(course)
+    store.require_asked(void)
     for name in rekey:
         if name not in bank:
             raise SoftmarkError(f"There is no question {name!r} to rekey.{did_you_mean(name, bank)}")
@@ -52,7 +53,9 @@ def quiz_grader(course: Course, quiz: str, rekey: Sequence[str] = ()) -> Grader:
         for name in rekey:
             with blamed(course.root, f"working out the new key to {name}"):
                 paper = rekeyed(paper, bank[name])
-        return mark_paper(paper, sheet.answers, bank, submission.student, sheet.decimal_comma).report
+        return mark_paper(
+            voided(paper, void), sheet.answers, bank, submission.student, sheet.decimal_comma
+        ).report
 
     return lambda submissions, _: ((submission, mark(submission)) for submission in submissions)
 

@@ -29,6 +29,7 @@ class Regrade:
     assessment: Assessment
     key: KeyVersion
     rekey: Sequence[str] = ()
+    void: Sequence[str] = ()
     graded: int = 0
     results: list[tuple[Attempt, Report]] = field(default_factory=list)  # those that are to be stored
     changes: list[Change] = field(default_factory=list)
@@ -42,12 +43,13 @@ def plan_regrade(
     *,
     never_lower: bool = False,
     rekey: Sequence[str] = (),
+    void: Sequence[str] = (),
     jobs: int | None = None,
     scheduler: str | None = None,
     sandbox: bool = True,
     progress: Progress | None = None,
 ) -> Regrade:
-    """Grade every attempt, and work out which marks would change. `rekey` corrects those quiz questions."""
+    """Grade every attempt, and work out which marks would change. `rekey` and `void` name quiz questions."""
     assessment = find_assessment(course, name)
     with Gradebook(course) as book:
         if not (attempts := book.submissions.attempts(assessment.name)):
@@ -58,15 +60,18 @@ def plan_regrade(
         if assessment.kind == "quiz":
             from .term_quizzes import quiz_grader, quiz_version
 
-            grader, key = quiz_grader(course, assessment.name.removeprefix(QUIZ), rekey), quiz_version(course)
-        elif rekey:
-            raise SoftmarkError(f"--rekey is for a quiz's questions, and {name} is an assignment.")
+            grader = quiz_grader(course, assessment.name.removeprefix(QUIZ), rekey, void)
+            key = quiz_version(course)
+        elif rekey or void:
+            raise SoftmarkError(
+                f"--{'rekey' if rekey else 'void'} is for a quiz's questions, and {name} is an assignment."
+            )
         else:
             grader = CodeGrader(
                 prepare_key(course.assignment(name), course.secret), sandbox, jobs, progress, scheduler
             )
             key = grader.version
-        plan = Regrade(assessment, key, rekey, len(attempts))
+        plan = Regrade(assessment, key, rekey, void, len(attempts))
         for attempt, report in graded(book, attempts, grader):
             if report.score is None:
                 plan.failed.append(report)
@@ -91,10 +96,14 @@ def plan_regrade(
 
 def apply_regrade(course: Course, plan: Regrade) -> int:
     """Put the plan's results in force, all at once, and count them. The old ones stay in the history."""
-    for question in plan.rekey:
-        from .quiz_marks import correct_key
+    if plan.rekey or plan.void:
+        from .quiz_marks import correct_key, void_question
 
-        correct_key(course, plan.assessment.name.removeprefix(QUIZ), question)
+        quiz = plan.assessment.name.removeprefix(QUIZ)
+        for question in plan.rekey:
+            correct_key(course, quiz, question)
+        for question in plan.void:
+            void_question(course, quiz, question)
     with Gradebook(course) as book:
         return book.submissions.attach(plan.key, plan.results)
 

@@ -105,6 +105,7 @@ def issue(name: str, out: Path, attempt: int, **options: Any) -> None:
 @click.option(
     "--rekey", multiple=True, metavar="QUESTION", help="Its corrected code replaces the issued key."
 )
+@click.option("--void", multiple=True, metavar="QUESTION", help="Full marks for all who were asked it.")
 @click.option("--submitted", metavar="TIME", help="When these answers were handed in, if that was late.")
 @click.option("--no-record", is_flag=True, help="Leave the gradebook as it is.")
 @course_option
@@ -114,6 +115,7 @@ def mark(
     out: Path | None,
     attempt: int,
     rekey: tuple[str, ...],
+    void: tuple[str, ...],
     submitted: str | None,
     no_record: bool,
 ) -> None:
@@ -128,6 +130,7 @@ def mark(
         out,
         attempt=attempt,
         rekey=rekey,
+        void=void,
         record=not no_record,
         submitted=submitted,
     )

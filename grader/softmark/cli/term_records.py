@@ -60,6 +60,7 @@ def history(student: str, name: str | None, save: Path | None) -> None:
 @click.argument("name", metavar="WORK")
 @click.option("--never-lower", is_flag=True, help="Keep the old result wherever the new one is lower.")
 @click.option("--rekey", multiple=True, metavar="QUESTION", help="Correct this quiz question's key.")
+@click.option("--void", multiple=True, metavar="QUESTION", help="Give full marks for this quiz question.")
 @click.option("-y", "--yes", is_flag=True, help="Apply the changes without asking.")
 @jobs_option
 @scheduler_option
@@ -69,6 +70,7 @@ def regrade(
     name: str,
     never_lower: bool,
     rekey: tuple[str, ...],
+    void: tuple[str, ...],
     yes: bool,
     jobs: int | None,
     scheduler: str | None,
@@ -80,6 +82,7 @@ def regrade(
     """
     from ..api.term_regrade import apply_regrade, plan_regrade
     from ..gradebook.explain import count, explain, some
+    from ..gradebook.marks import share
     from ..reports.term_text import out_of, table_lines
 
     course = open_course()
@@ -89,6 +92,7 @@ def regrade(
             name,
             never_lower=never_lower,
             rekey=rekey,
+            void=void,
             jobs=jobs,
             scheduler=scheduler,
             sandbox=not no_sandbox,
@@ -102,12 +106,12 @@ def regrade(
             [after.student, after.assessment, scores, "; ".join(filter(None, (change.items, explain(after))))]
         )
     say(table_lines(rows))
-    moves = [(change.after.score or 0) - (change.before.score or 0) for change in plan.changes]
+    moves = [share(change.after) - share(change.before) for change in plan.changes]
     up, down = sum(move > 0 for move in moves), sum(move < 0 for move in moves)
     say([f"Regraded {count(plan.graded, 'submission')}. Marks up: {up}, down: {down}."])
     if plan.kept:
         say([f"The new result is lower, so the old one stays, for {some(plan.kept)}."])
-    if not plan.results and not rekey:
+    if not (plan.results or rekey or void):
         say(["There is nothing to apply."])
     elif yes or (sys.stdin.isatty() and click.confirm("Apply this?")):
         raced = len(plan.results) - apply_regrade(course, plan)

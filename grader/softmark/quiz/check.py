@@ -13,6 +13,7 @@ from ..markup import to_html
 from ..results import Verdict
 from .marking import mark_variant
 from .papers import Seat, make_paper, mark_paper
+from .printing import rounded
 from .questions import Question
 from .quizfile import load_quiz
 from .reading import read_answer
@@ -89,6 +90,8 @@ def _faults(question: Question, variant: Variant, first: Variant) -> Iterator[st
             yield f"({letter(index)}) has no worked solution; give it work=..."
         if part.kind == "number" and 1e-9 < max(map(abs, part.answer)) <= part.tolerance:
             yield f"the answer to ({letter(index)}) rounds to 0; ask for more places, or q.require more"
+        if part.kind == "number" and _misleads(part):
+            yield f"in ({letter(index)}) a worked value rounds away from the key; use approx(x)"
         labels = list(LETTERS[: len(part.options)])
         if any(option != own and option in labels for own, option in zip(labels, part.options)):
             yield f"an option of ({letter(index)}) is another option's letter; rename it, or don't shuffle"
@@ -102,6 +105,16 @@ def _faults(question: Question, variant: Variant, first: Variant) -> Iterator[st
                         f"in ({letter(index)}) the mistake {mistake.name!r} is not marked wrong and named; "
                         "give it a value that a student could type, or None"
                     )
+
+
+def _misleads(part: Part) -> bool:
+    """Whether the solution gives the answer to more places, as a half that a reader would round up."""
+    for text in re.findall(rf"\d+\.\d{{{part.places}}}50*(?!\d)", part.work):
+        half, places = float(text), len(text.partition(".")[2])
+        below = [abs(x) for x in part.answer if rounded(abs(x), part.places) < half]
+        if any(rounded(x, places) == half for x in below):
+            return True
+    return False
 
 
 def _by_hand(question: Question, variant: Variant) -> list[str]:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from ..course.secret import derive_seed
 from .camouflage import OPTIONS, camouflage
 from .draws import Draws
-from .printing import mat, vec
+from .printing import mat, rounded, vec
 from .questions import Question
 from .variant import Part, Value, Variant
 
@@ -67,7 +67,7 @@ def _extended(values: list[Value], part: Part, candidates: Iterable[Value], most
             break
         fits = len(value) == len(part.answer) or part.kind == "shape"
         whole = part.kind == "number" or all(x == int(x) for x in value)
-        if fits and whole and not any(part.matches(value, v, tolerances=3) for v in (*taken, *part.accepted)):
+        if fits and whole and not any(part.confusable(value, v) for v in (*taken, *part.accepted)):
             taken.append(value)
     return taken
 
@@ -91,6 +91,7 @@ def _near(part: Part, rng: Draws) -> Iterator[Value]:
 
 
 def _option(part: Part, value: Value) -> str:
+    value = tuple(rounded(x, part.places) for x in value)
     if len(part.dims) == 2:
         width = part.dims[1]
         return f"${mat([value[at : at + width] for at in range(0, len(value), width)], part.places)}$"

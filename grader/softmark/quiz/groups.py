@@ -11,7 +11,7 @@ from .marking import replayed
 from .printing import rounded
 from .questions import Question
 from .quizfile import Quiz, Slot
-from .variant import Part, Value, Variant
+from .variant import NOISE, Part, Value, Variant
 
 MAX_ROUTES = 48  # ways of rounding or not rounding the earlier parts that are followed at once
 
@@ -64,10 +64,10 @@ def deal_groups(quiz: Quiz, secret: str, attempt: int = 1) -> list[Group]:
 
 
 def nearest(x: float, places: int) -> list[float]:
-    """`x` rounded, and at a tie rounded the other way too."""
-    best = rounded(x, places)
-    is_tie = abs(best - x) * 10**places >= 0.5 - 5e-7
-    return [best, rounded(2 * x - best, places)] if is_tie else [best]
+    """`x` rounded, and if that changes it, rounded the other way too. As in marking, that is never to 0."""
+    best, unit = rounded(x, places), 10.0**-places
+    other = rounded(best + math.copysign(unit, x - best), places)
+    return [best, other] if abs(best - x) > 1e-6 * unit and (other or abs(x) <= unit / 2 + NOISE) else [best]
 
 
 def _accepted(question: Question, variant: Variant) -> list[list[Value]]:
@@ -90,7 +90,7 @@ def _accepted(question: Question, variant: Variant) -> list[list[Value]]:
 
 
 def _roundings(part: Part, answer: Value) -> list[Value]:
-    """As asked, with ties going either way, and with one place to spare."""
+    """As asked, up or down, and with one place to spare."""
     if all(math.isclose(x, round(x, part.places), abs_tol=1e-10, rel_tol=0) for x in answer):
         return []
     ways = [

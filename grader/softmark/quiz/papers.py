@@ -1,6 +1,6 @@
 """One student's paper. Nothing here reads or writes a file."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import lru_cache
 from sys import intern
@@ -14,7 +14,7 @@ from ..errors import SoftmarkError
 from ..results import Item, Report, Verdict
 from .choices import as_multiple_choice, with_options
 from .draws import Draws
-from .marking import mark_variant, replays
+from .marking import Mark, mark_variant, replays
 from .plaintext import to_text
 from .questions import Question
 from .quizfile import Quiz
@@ -35,6 +35,7 @@ class Problem(Struct, frozen=True, omit_defaults=True):
     variant: Variant  # as it is shown
     points: float
     original: Variant | None = None  # before it was made multiple choice
+    void: bool = False  # withdrawn after it was sat, with full marks
 
     @property
     def shares(self) -> list[float]:
@@ -55,6 +56,14 @@ class Paper(Struct, frozen=True):
     @property
     def points(self) -> float:
         return sum(problem.points for problem in self.problems)
+
+    @property
+    def questions(self) -> list[str]:
+        return [problem.variant.question for problem in self.problems]
+
+    @property
+    def void(self) -> list[str]:
+        return [problem.variant.question for problem in self.problems if problem.void]
 
     @property
     def key(self) -> dict[str, str]:
@@ -120,11 +129,17 @@ def mark_paper(
     items, edited = [], []
     for number, problem in enumerate(paper.problems, 1):
         variant, question = problem.variant, bank.get(problem.variant.question)
-        if not (question and replays(question, problem.original or variant)):
+        if not (problem.void or (question and replays(question, problem.original or variant))):
             question = None
             edited.append(variant.question)
         typed = [answers.get(column(number, index), "") for index in range(len(variant.parts))]
-        marks = mark_variant(variant, typed, None if problem.original else question, decimal_comma)
+        if problem.void and any(answers.get(name, "").strip() for name in paper.key):  # not for an absence
+            marks = [Mark(Verdict.PASSED, 1, "The question was withdrawn, so it earns full marks.")] * len(
+                typed
+            )
+        else:
+            followed = None if problem.original or problem.void else question
+            marks = mark_variant(variant, typed, followed, decimal_comma)
         for index, (mark, share) in enumerate(zip(marks, problem.shares)):
             hint = f" {to_text(mark.mistake.hint)}" if mark.mistake else ""
             partly = " It is partly right." * (mark.verdict is Verdict.WRONG and mark.credit > 0)
@@ -168,6 +183,12 @@ def rekeyed(paper: Paper, question: Question) -> Paper:
         return replace(problem, variant=replace(fresh, parts=parts), original=fresh)
 
     problems = (corrected(p) if p.variant.question == question.name else p for p in paper.problems)
+    return replace(paper, problems=tuple(problems))
+
+
+def voided(paper: Paper, questions: Container[str]) -> Paper:
+    """The paper with those questions withdrawn."""
+    problems = (replace(p, void=True) if p.variant.question in questions else p for p in paper.problems)
     return replace(paper, problems=tuple(problems))
 
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import Any
 
 MAX_PLACES = 6
+WORKING_PLACES = 4
 
 
 def rounded(x: float, places: int) -> float:
@@ -15,10 +16,17 @@ def rounded(x: float, places: int) -> float:
     return math.copysign(math.floor(abs(x) * scale + 0.5 + 1e-7), x) / scale + 0.0
 
 
-def approx(x: float, places: int = 4) -> str:
-    """`x` rounded, with no trailing zeros. For worked solutions: given numbers use `num`."""
+def fixed(x: float, places: int) -> str:
+    """`x` rounded, with no trailing zeros."""
     text = f"{rounded(float(x), places):.{places}f}"
     return text.rstrip("0").rstrip(".") if places else text
+
+
+def approx(x: float, places: int = WORKING_PLACES) -> str:
+    """For worked solutions. 0.62246 keeps a fifth place, because a reader would round 0.6225 up."""
+    text = fixed(x, places)
+    misleads = text[-1] == "5" and "." in text and abs(float(text)) - abs(x) > 1e-10
+    return approx(x, places + 1) if misleads and WORKING_PLACES <= places <= MAX_PLACES else text
 
 
 def num(x: float, places: int | None = None) -> str:

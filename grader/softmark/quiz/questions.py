@@ -113,8 +113,8 @@ def _require_distinct_mistakes(part: Part, index: int) -> None:
         return
     for mistake in part.mistakes:
         for right in part.accepted:
-            if part.matches(mistake.value, right, tolerances=2):
+            if part.confusable(mistake.value, right):
                 raise Redraw(f"in ({letter(index)}) the mistake {mistake.name!r} gives the right answer")
     for one, other in combinations(part.mistakes, 2):
-        if part.matches(one.value, other.value, tolerances=2):
+        if part.confusable(one.value, other.value):
             raise Redraw(f"in ({letter(index)}) the mistakes {one.name!r} and {other.name!r} give one answer")

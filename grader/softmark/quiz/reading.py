@@ -4,9 +4,11 @@ import math
 import re
 import unicodedata
 from collections.abc import Iterator
+from contextlib import suppress
 
 from .arithmetic import Unreadable, evaluate
-from .variant import LETTERS, Part, Value
+from .reading_options import read_options
+from .variant import Part, Value
 
 MAX_LENGTH = 2000
 _PLAIN = re.compile(r"-?[0-9]{1,15}(\.[0-9]{1,2}|\.[0-9]{4,20})?|-?0\.[0-9]{3}")
@@ -16,6 +18,26 @@ _SIGNS = str.maketrans(
 )
 _MONTH = r"\b(jan|feb|m[aä]r|apr|ma[yi]|jun|jul|aug|sep|o[ck]t|nov|de[cz])[a-z]*\b"
 _DATE = re.compile(rf"\d{{4}}-\d\d?-\d\d?\b.*|\d\d?([-/.])\d\d?\1\d{{2,4}}\b.*|(?=.*\d).*{_MONTH}.*")
+_IN_PERCENT = re.compile(r"\b(in|what|which|many|as an?|the) (per ?cent(age)?\b|%)|\(%\)", re.IGNORECASE)
+_WORDS = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten")
+# Ways of writing that change nothing, and the plain form of each.
+_REWRITES = [
+    (re.compile(pattern), plain)
+    for pattern, plain in {
+        r"\b(np|math)\.|\btorch\.(size|tensor)|\\(left|right)|\\(begin|end)\{\w+\}": "",
+        r"\\sqrt\{([^{}]*)\}": r"sqrt(\1)",
+        r"\^\{([^{}]*)\}": r"^(\1)",
+        r"(?<!\d)(?<!\d )\\[dt]?frac\{([^{}]*)\}\{([^{}]*)\}": r"((\1)/(\2))",
+        r"\\(cdot|times)": "*",
+        r"\\approx": "=",
+        r"\\\\": ";",
+        r"\\(?=ln|log|exp|pi|%)": "",
+        r"\b(about|approx(imately|\.)?|roughly)|~|(?<=\d)\.{3}": " ",
+        r"\b([^\W\d]\w{0,20}) ?:": r"\1=",
+        r"\b(minus|negative) ": "-",
+        r"per ?cent\b": "%",
+    }.items()
+]
 _GROUPED = r"[1-9]\d{0,2}(?:%s\d{3})+"
 
 
@@ -24,10 +46,14 @@ def read_answer(part: Part, typed: str, decimal_comma: bool = False) -> Value:
     if len(typed) > MAX_LENGTH:
         raise Unreadable(f"it is longer than {MAX_LENGTH} characters")
     if part.options:
-        return _read_options(part, typed)
+        return read_options(part, typed)
     if not part.dims and _PLAIN.fullmatch(typed):
         return (float(typed),)
     text = _normalise(typed)
+    if "%" in text and _IN_PERCENT.search(part.prompt):  # then the sign is only the unit
+        text = text.replace("%", "")
+    if part.dims:
+        text = re.sub(r",?\s*(\band\b|&)\s*", ", ", text)
     if part.dims and text.count("=") > 1:  # x = 1, y = 2
         text = re.sub(r"\b[^\W\d]\w{0,20}\s*=", "", text)
     text = _after_equals(text)
@@ -38,6 +64,10 @@ def read_answer(part: Part, typed: str, decimal_comma: bool = False) -> Value:
     unit = re.fullmatch(r"(.*[\d)])\s+([a-z]{3,})", text)
     if unit and unit[2].removesuffix("s") in part.prompt.lower():
         text = unit[1]
+    if glossed := re.fullmatch(r"(.*[/(].*) \( ?(-?\d*\.\d+)\)", text):  # 2/3 (0.667) is no product
+        with suppress(Unreadable):
+            if abs((exact := _read_number(glossed[1], False, decimal_comma)) - float(glossed[2])) < 0.01:
+                return (exact,)
     return (_read_number(text.removeprefix("[").removesuffix("]"), part.kind == "count", decimal_comma),)
 
 
@@ -49,8 +79,9 @@ def echo(part: Part, value: Value) -> str:
 def _normalise(typed: str) -> str:
     text = re.sub("[⁻⁰¹²³⁴-⁹]+", r"^\g<0>", re.sub("[¼-¾⅐-⅞]", r" \g<0>", typed))
     text = unicodedata.normalize("NFKC", text).translate(_SIGNS).lower().replace("**", "^")
-    text = re.sub(r"\b(np|math)\.", "", text.replace("log_", "log"))
-    return text.strip().lstrip("'").removesuffix(".").strip()
+    for pattern, plain in _REWRITES:
+        text = pattern.sub(plain, text)
+    return text.replace("log_", "log").strip().lstrip("'").removesuffix(".").rstrip(",;").strip()
 
 
 def _after_equals(text: str) -> str:
@@ -64,6 +95,8 @@ def _after_equals(text: str) -> str:
 def _read_number(text: str, whole: bool, decimal_comma: bool) -> float:
     if _PLAIN.fullmatch(text := text.strip()):
         return float(text)
+    if text in _WORDS:
+        return float(_WORDS.index(text))
     if _DATE.fullmatch(text):
         raise Unreadable("it looks like a date, which is what a spreadsheet makes of a fraction such as 1/2")
     text = re.sub(r"^([\d.,]+)-$", r"-\1", text)  # a ledger's minus sign
@@ -101,8 +134,8 @@ def _read_shape(text: str) -> Value:
 def _read_array(part: Part, text: str, decimal_comma: bool) -> Value:
     text = re.sub(r"^array\((.*)\)$", r"\1", text, flags=re.DOTALL)
     if len(part.dims) == 1:
-        text = re.sub(r"(?<=[\])])\s*(\^?t|')$", "", text)
-    text = re.sub(r"[\[\]{}<>]", ";", _square_brackets(text))
+        text = re.sub(r"(?<=[\])])\s*(\^?[t⊤]|\^\(t\)|')$", "", text)
+    text = re.sub(r"[\[\]{}<>⟨⟩]", ";", _square_brackets(text))
     rows = [row for line in re.split(r"[;\n]", text) if (row := line.strip(", \t\r"))]
     for cells in _splittings(rows):
         laid_out = len(part.dims) == 1 or len(cells) == 1 or {len(row) for row in cells} == {part.dims[1]}
@@ -131,22 +164,3 @@ def _splittings(rows: list[str]) -> Iterator[list[list[str]]]:
     for separator in (r"\s*,\s*", r",\s+", r",?\s+", r"[,\s]+", "\n"):
         if separator != r"\s*,\s*" or not any(re.search(r"\d,\d+,?\s+-?\d", row) for row in rows):
             yield [re.split(separator, row) for row in rows]
-
-
-def _read_options(part: Part, typed: str) -> Value:
-    text = unicodedata.normalize("NFKC", typed).strip().rstrip(".").upper()
-    letters = LETTERS[: len(part.options)]
-    spelt = [option.strip("$.").upper() for option in part.options]
-    labelled = re.fullmatch(r"\(?([A-Z])[.):]\s*(.+)", text)  # as a form's export gives it: B. The option
-    if labelled and (labelled[1], labelled[2].strip("$")) in zip(letters, spelt):
-        text = labelled[1]
-    chosen = re.sub(r"\bAND\b|[\s,;&+/.()\[\]]", "", text)
-    if text in spelt and not (len(text) == 1 and text in letters):
-        return (float(spelt.index(text)),)
-    if text == "NONE" and part.kind == "choices":
-        return ()
-    if not chosen or not set(chosen) <= set(letters):
-        raise Unreadable(f"it is not among the letters A to {letters[-1]}")
-    if part.kind == "choice" and len(set(chosen)) > 1:
-        raise Unreadable("it names several options, where one was asked for")
-    return tuple(sorted({float(letters.index(letter)) for letter in chosen}))

@@ -3,7 +3,7 @@
 import hashlib
 import os
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime, timezone
 from pathlib import Path
@@ -13,7 +13,7 @@ import msgspec
 from msgspec import Struct
 
 from ..course import Course
-from ..errors import SoftmarkError
+from ..errors import SoftmarkError, did_you_mean
 from .papers import Paper, Seat
 
 VERSION = 1
@@ -71,6 +71,14 @@ class PaperStore:
         for file in sorted(self.folder.glob("papers/*.json")):
             if paper := _read(file, _Stored[Paper]):
                 yield paper
+
+    def require_asked(self, questions: Sequence[str]) -> None:
+        asked = {name for paper in self.papers() for name in paper.questions} if questions else set()
+        for name in questions:
+            if name not in asked:
+                raise SoftmarkError(
+                    f"No paper of {self.folder.name} asks {name!r}.{did_you_mean(name, asked)}"
+                )
 
     def people(self) -> list[Person]:
         return _read(self.folder / "people.json", _Stored[list[Person]]) or []

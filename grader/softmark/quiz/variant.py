@@ -1,16 +1,18 @@
 """One instance of a question, as plain data: Markdown, figures and parts with their answers."""
 
 import math
+from itertools import islice
 from typing import Literal
 
 from msgspec import Struct
 
-from .printing import approx
+from .printing import fixed
 
 Kind = Literal["number", "count", "shape", "choice", "choices"]
 # Every answer is a flat tuple: a number, an array's entries row by row, a shape, or options' indices.
 Value = tuple[float, ...]
 LETTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+NOISE = 1e-9  # the last bits of binary arithmetic
 
 
 class Figure(Struct, frozen=True):
@@ -49,11 +51,30 @@ class Part(Struct, frozen=True, omit_defaults=True):
     def accepted(self) -> tuple[Value, ...]:
         return (self.answer,) if self.also is None else (self.answer, self.also)
 
-    def matches(self, value: Value, target: Value, tolerances: int = 1) -> bool:
-        reach = self.tolerance * tolerances + 1e-9  # for the last bits of binary arithmetic
-        if len(value) == len(target) == 1:
-            return abs(value[0] - target[0]) <= reach
-        return len(value) == len(target) and all(abs(a - b) <= reach for a, b in zip(value, target))
+    def window(self, target: float) -> tuple[float, float]:
+        """What counts as `target`: all within the tolerance, and whatever that rounds to as asked.
+
+        So an inexact answer may be rounded either way, as working with a place to spare can end on
+        either side of a half. It is not rounded down to 0, which takes no working.
+        """
+        scale, tolerance = 10**self.places, self.tolerance
+        low, high = target - tolerance, target + tolerance
+        if tolerance and 1e-6 < (units := target * scale) % 1 < 1 - 1e-6:
+            low = min(low, math.floor(units) / scale or low)
+            high = max(high, math.ceil(units) / scale or high)
+        return low, high
+
+    def matches(self, value: Value, target: Value) -> bool:
+        return len(value) == len(target) and all(
+            low - NOISE <= x <= high + NOISE for x, (low, high) in zip(value, map(self.window, target))
+        )
+
+    def confusable(self, one: Value, other: Value) -> bool:
+        """Whether some answer would match both."""
+        if len(one) != len(other) or (one and abs(one[0] - other[0]) > 4 * self.tolerance + NOISE):
+            return False  # the common case, and quick to tell
+        windows = zip(map(self.window, one), map(self.window, other))
+        return all(a[0] <= b[1] + NOISE and b[0] <= a[1] + NOISE for a, b in windows)
 
     def accepts(self, value: Value) -> bool:
         return any(self.matches(value, right) for right in self.accepted)
@@ -64,6 +85,11 @@ class Part(Struct, frozen=True, omit_defaults=True):
         return found[0] if len(found) == 1 else None
 
     @property
+    def labels(self) -> list[str]:
+        """What stands before each option: "A.", or nothing if the option is itself that letter."""
+        return ["" if option.strip("$") == own else f"{own}." for own, option in zip(LETTERS, self.options)]
+
+    @property
     def key(self) -> str:
         """The answer as a student would type it."""
         return self.written(self.answer)
@@ -71,7 +97,7 @@ class Part(Struct, frozen=True, omit_defaults=True):
     def written(self, value: Value, places: int | None = None) -> str:
         if self.kind in ("choice", "choices"):
             return ", ".join(LETTERS[int(index)] for index in value) or "none"
-        entries = [approx(entry, self.places if places is None else places) for entry in value]
+        entries = [fixed(entry, self.places if places is None else places) for entry in value]
         if self.kind == "shape":
             return "x".join(entries)
         if len(self.dims) == 2:
@@ -99,7 +125,7 @@ class Part(Struct, frozen=True, omit_defaults=True):
     @property
     def instruction(self) -> str:
         """The precision, and how to type anything that is more than one number."""
-        layout = ("", ", as [a, b, …]", ", row by row, as [a b; c d]")[len(self.dims)]
+        layout = ("", ", as ", ", row by row, as ")[len(self.dims)] + _example(self.dims)
         return f"{self.precision}{', with x between the sizes' if self.kind == 'shape' else layout}."
 
 
@@ -117,6 +143,16 @@ class Variant(Struct, frozen=True):
     def identity(self) -> tuple[object, ...]:
         """Equal for variants that differ only in the order of their options."""
         return self.body, *((part.lead, part.prompt, frozenset(part.options)) for part in self.parts)
+
+
+def _example(dims: tuple[int, ...]) -> str:
+    """An array of this very size in letters, or the pattern of a large one."""
+    names = iter(LETTERS.lower())
+    if len(dims) == 1:
+        return f"[{', '.join(islice(names, dims[0]))}]" if dims[0] <= 4 else "[a, b, …]"
+    if math.prod(dims) > 16:
+        return "[a b …; c d …; …]"
+    return f"[{'; '.join(' '.join(islice(names, dims[1])) for _ in range(dims[0]))}]" if dims else ""
 
 
 def as_markdown(blocks: tuple[Block, ...]) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cache
+from itertools import groupby
 from typing import Any
 
 from jinja2 import Environment
@@ -41,9 +42,13 @@ def _render(template: str, **context: Any) -> str:
 
 
 def _blocks(blocks: Iterable[Block]) -> Markup:
-    return unstyled(
-        "".join(to_html(b) if isinstance(b, str) else f"<figure>{b.svg}</figure>" for b in blocks)
-    )
+    pieces = []
+    for _, run in groupby(blocks, type):
+        shown = [to_html(b) if isinstance(b, str) else f"<figure>{b.svg}</figure>" for b in run]
+        if len(shown) == 4 and shown[0].startswith("<figure>"):
+            shown.insert(2, "<br>")  # two and two, not three and one
+        pieces += shown
+    return unstyled("".join(pieces))
 
 
 def _inline(markdown: str) -> Markup:

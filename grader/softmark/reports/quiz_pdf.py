@@ -14,7 +14,7 @@ from msgspec.structs import replace
 
 from ..errors import SoftmarkError
 from ..quiz.papers import Paper, Problem, column
-from ..quiz.variant import LETTERS, Block, Figure, Part, letter
+from ..quiz.variant import Block, Figure, Part, letter
 from .text import in_points
 from .typst_maths import string
 from .typst_text import to_typst
@@ -108,8 +108,8 @@ def _part(part: Part, name: str, solved: bool) -> str:
     if not (part.options or solved):
         return _with_boxes(asked, part, name)
     options = "".join(
-        f'("{LETTERS[index]}", [{to_typst(option, True)}], {_flag(solved and index in part.answer)}),'
-        for index, option in enumerate(part.options)
+        f'("{label}", [{to_typst(option, True)}], {_flag(solved and index in part.answer)}),'
+        for index, (label, option) in enumerate(zip(part.labels, part.options))
     )
     text = f"#{asked};" + f"#options({_flag(part.kind == 'choices')}, {options});" * bool(options)
     return text + _solution(part) if solved else text

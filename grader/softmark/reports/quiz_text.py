@@ -3,7 +3,7 @@
 from textwrap import indent
 
 from ..quiz.plaintext import to_text
-from ..quiz.variant import LETTERS, Part, Variant, as_markdown, letter
+from ..quiz.variant import Part, Variant, as_markdown, letter
 
 
 def statement(variant: Variant) -> str:
@@ -11,7 +11,7 @@ def statement(variant: Variant) -> str:
 
 
 def prompt(part: Part, index: int) -> str:
-    options = [f"    {LETTERS[i]}. {to_text(option)}" for i, option in enumerate(part.options)]
+    options = ["    " + f"{label} {to_text(text)}".lstrip() for label, text in zip(part.labels, part.options)]
     lead = [to_text(as_markdown(part.lead)), ""] if part.lead else []
     return "\n".join(
         [*lead, f"({letter(index)}) {to_text(part.prompt)}", *options, f"    {part.instruction}"]

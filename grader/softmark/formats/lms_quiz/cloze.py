@@ -14,7 +14,7 @@ from pathlib import Path
 
 from ...quiz.groups import Group, Keyed
 from ...quiz.plaintext import to_text
-from ...quiz.printing import approx
+from ...quiz.printing import fixed
 from ...quiz.quizfile import Quiz
 from ...quiz.variant import LETTERS, Part, Value
 from .content import (
@@ -36,7 +36,7 @@ def write_moodle_xml(out: Path, quiz: Quiz, groups: Sequence[Group], count: int)
     with out.open("wb") as file:
         file.write(b'<?xml version="1.0" encoding="UTF-8"?>\n<quiz>\n')
         for number, group in enumerate(groups, 1):
-            points = approx(group.slot.points)
+            points = fixed(group.slot.points, 4)
             levels = (quiz.settings.title[:MAX_TITLE], f"{number:02} {group.title} (mark {points})")
             path = "/".join(level.strip("/").replace("/", "//") for level in levels)
             category = f"<category><text>$course$/{escape(path)}</text></category>"
@@ -103,14 +103,19 @@ def _gaps(part: Part, accepted: Sequence[Value]) -> list[str]:
 
 
 def _numerical(part: Part, entry: int, targets: Value) -> str:
-    tolerance = approx(part.tolerance, PLACES)
-    answers = list(dict.fromkeys(f"={approx(x, PLACES)}:{tolerance}" for x in targets))
+    answers = list(dict.fromkeys(f"={_range(part, x)}" for x in targets))
     slips = [(mistake.value[entry], mistake.hint) for mistake in part.mistakes]
     for x, hint in slips:
         others = [*targets, *(other for other, its_hint in slips if its_hint != hint)]
         if not any(part.matches((x,), (other,)) for other in others):
-            answers.append(f"{approx(x, PLACES)}:{tolerance}{_feedback(hint)}")
+            answers.append(_range(part, x) + _feedback(hint))
     return f"NUMERICAL:{'~'.join(answers)}"
+
+
+def _range(part: Part, target: float) -> str:
+    """A centre and a tolerance. The ends are rounded first, so that both are exact."""
+    low, high = (round(end, PLACES - 1) for end in part.window(target))
+    return f"{fixed((low + high) / 2, PLACES)}:{fixed((high - low) / 2, PLACES)}"
 
 
 def _without_wildcards(answer: str) -> str:

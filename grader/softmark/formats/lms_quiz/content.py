@@ -53,8 +53,8 @@ def field_html(part: Part, instruction: str, boxes: Sequence[str]) -> str:
         cells = "".join(f"<tr><td>{'</td><td>'.join(row)}</td></tr>" for row in rows)
         return f"<p><em>{instruction}</em></p><table>{cells}</table>"
     options = "".join(
-        f"<p><strong>{label}.</strong> {to_tex_html(option, inline=True)}</p>"
-        for label, option in zip(LETTERS, part.options)
+        f"<p>{label and f'<strong>{label}</strong> '}{to_tex_html(option, inline=True)}</p>"
+        for label, option in zip(part.labels, part.options)
     )
     return f"{options}<p><em>{instruction}</em><br>{' '.join(boxes)}</p>"
 

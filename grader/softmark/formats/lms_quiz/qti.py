@@ -7,7 +7,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from ...course.secret import derive_seed
 from ...quiz.groups import Group
-from ...quiz.printing import approx
+from ...quiz.printing import fixed
 from ...quiz.quizfile import Quiz
 from .content import Figures, encoded, prose
 from .qti_items import item_xml, metadata
@@ -19,7 +19,7 @@ def write_qti(out: Path, quiz: Quiz, groups: Sequence[Group], count: int) -> Non
     # Canvas knows a quiz again by this id, so another course's or attempt's must differ.
     ident = "i" + f"{derive_seed(groups[0].seed, 'ident'):064x}"[:32]
     figures, title = Figures("%24IMS-CC-FILEBASE%24/images"), escape(quiz.settings.title)
-    total = approx(sum(group.slot.points for group in groups))
+    total = fixed(sum(group.slot.points for group in groups), 4)
     with ZipFile(out, "w", ZIP_DEFLATED, compresslevel=1) as package:
         package.writestr(f"{ident}/assessment_meta.xml", encoded(_settings(ident, quiz, total), quiz.name))
         with package.open(f"{ident}/{ident}.xml", "w") as file:
@@ -29,7 +29,7 @@ def write_qti(out: Path, quiz: Quiz, groups: Sequence[Group], count: int) -> Non
                 '<section ident="root_section">\n'.encode()
             )
             for number, group in enumerate(groups, 1):
-                points = approx(group.slot.points)
+                points = fixed(group.slot.points, 4)
                 file.write(
                     f'<section ident="{ident}_{number}" title="Question {number}"><selection_ordering>'
                     "<selection><selection_number>1</selection_number><selection_extension>"

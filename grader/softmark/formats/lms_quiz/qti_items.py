@@ -11,7 +11,7 @@ from html import escape
 
 from ...markup import to_tex_html
 from ...quiz.groups import Keyed, nearest
-from ...quiz.printing import approx
+from ...quiz.printing import fixed
 from ...quiz.variant import LETTERS, Part, Value, letter
 from .content import (
     Figures,
@@ -96,7 +96,9 @@ def _options(part: Part) -> _Form:
     is_single = part.kind == "choice"
     form = _Form("multiple_choice" if is_single else "multiple_answers")
     form.fields = [f"<p><em>{part.instruction}</em></p>"]
-    labels = [f"{label}. {to_tex_html(option, True)}" for label, option in zip(LETTERS, part.options)]
+    labels = [
+        f"{label} {to_tex_html(option, True)}".lstrip() for label, option in zip(part.labels, part.options)
+    ]
     form.responses = (
         f'<response_lid ident="response1" rcardinality="{"Single" if is_single else "Multiple"}">'
         f"{_choices(map(_html, labels), 1)}</response_lid>"
@@ -120,9 +122,9 @@ def _numerical(part: Part) -> _Form:
         '<response_str ident="response1" rcardinality="Single"><render_fib fibtype="Decimal">'
         '<response_label ident="answer1"/></render_fib></response_str>'
     )
-    scale, answer = 10**KEPT_PLACES, part.answer[0]
-    low = approx(math.ceil((answer - part.tolerance) * scale - 1e-6) / scale, KEPT_PLACES)
-    high = approx(math.floor((answer + part.tolerance) * scale + 1e-6) / scale, KEPT_PLACES)
+    scale, (least, most) = 10**KEPT_PLACES, part.window(part.answer[0])
+    low = fixed(math.ceil(least * scale - 1e-6) / scale, KEPT_PLACES)
+    high = fixed(math.floor(most * scale + 1e-6) / scale, KEPT_PLACES)
     bounds = f'<vargte respident="response1">{low}</vargte><varlte respident="response1">{high}</varlte>'
     exact = f"<or>{_equal('response1', low)}<and>{bounds}</and></or>"
     form.scoring = _decisive(exact if low == high else bounds)
@@ -175,7 +177,7 @@ def _number_spellings(targets: Value, places: int) -> list[str]:
         is_exact = abs(target - round(target, places)) < 1e-10
         for kept in range(places, places + 1 + SPARE_PLACES * (not is_exact)):
             for x in nearest(target, kept):
-                needed = len(approx(x, kept).partition(".")[2])
+                needed = len(fixed(x, kept).partition(".")[2])
                 texts += [f"{x:.{shown}f}" for shown in range(needed, max(kept, 1) + 1)]
                 texts += [f"{x:,.{shown}f}" for shown in (needed, kept) if abs(x) >= 1000]
     texts += [text.replace("0.", ".", 1) for text in texts if text.startswith(("0.", "-0."))]

@@ -24,11 +24,22 @@
   ..all.pos().flatten(),
 )))
 
+// As many to a row as fit, but evenly: four go two and two, not three and one.
+#let per-row(count, widest, room) = {
+  let most = calc.clamp(calc.floor(room / widest), 1, count)
+  calc.ceil(count / calc.ceil(count / most))
+}
+
 // Each is (svg, description, width in pixels). They sit side by side where they fit.
-#let figures(..all) = block(width: 100%, align(center, all.pos().map(((svg, alt, width)) => box(
-  inset: (x: 5pt),
-  image(bytes(svg), format: "svg", alt: alt, width: calc.min(width * 0.66pt, 440pt)),
-)).join(" ")))
+#let figures(..all) = block(width: 100%, layout(room => {
+  let pictures = all.pos().map(((svg, alt, width)) => box(
+    inset: (x: 5pt),
+    image(bytes(svg), format: "svg", alt: alt, width: calc.min(width * 0.66pt, 440pt)),
+  ))
+  let mean = measure(pictures.join(" ")).width / pictures.len()
+  let rows = pictures.chunks(per-row(pictures.len(), mean, room.width))
+  block(width: 100%, align(center, rows.map(row => row.join(" ")).join(linebreak())))
+}))
 
 #let boxes(name, rows, columns, width) = grid(
   columns: 2, column-gutter: 6pt, align: horizon,
@@ -40,16 +51,15 @@
 #let beside(words, answer) = grid(columns: (1fr, auto), column-gutter: 12pt, words, answer)
 #let above(words, answer) = [#words #align(right, answer)]
 
-// Each is (letter, text, whether it is ticked). Short ones share a line.
+// Each is (label, text, whether it is ticked). Short ones share a line.
 #let options(several, ..all) = layout(room => {
-  let cells = all.pos().map(((letter, body, ticked)) => grid(
+  let cells = all.pos().map(((label, body, ticked)) => grid(
     columns: 3, column-gutter: 5pt, align: horizon,
     box(width: 9pt, height: 9pt, stroke: 0.7pt, radius: if several { 0pt } else { 50% }, fill: if ticked { black }),
-    [#letter.], body,
+    label, body,
   ))
   let widest = calc.max(..cells.map(cell => measure(cell).width)) + 18pt
-  let across = calc.clamp(calc.floor(room.width / widest), 1, cells.len())
-  across = calc.ceil(cells.len() / calc.ceil(cells.len() / across))  // even rows
+  let across = per-row(cells.len(), widest, room.width)
   grid(columns: (if across == 1 { 1fr } else { widest },) * across, row-gutter: 9pt, align: horizon, ..cells)
 })
 

@@ -1,0 +1,44 @@
+"""The bundled bank and its quizzes, as a whole."""
+
+import re
+
+from msgspec.structs import replace
+
+import softmark
+from softmark.quiz import load_questions, quiz_names
+from softmark.quiz.papers import Seat
+from softmark.quiz.store import PaperStore
+from softmark.reports.quiz_pages import paper_page
+from support import ROOT, bundled_quizzes
+
+COURSE = softmark.Course(ROOT)
+
+
+def test_there_are_80_questions_and_a_quiz_for_each_topic():
+    bank = load_questions(COURSE)
+    assert len(bank) >= 80
+    assert {"midterm", "final", *(question.topic for question in bank.values())} <= set(quiz_names(COURSE))
+
+
+def test_every_question_and_quiz_verifies(desk):
+    bundled_quizzes(desk.root)
+    (desk.root / "quizzes/every.yaml").unlink()
+    checked = list(softmark.verify(desk.course))
+    assert len(checked) == len(load_questions(COURSE)) + len(quiz_names(COURSE))
+    assert [failure for each in checked for failure in each.failures] == []
+
+
+def test_the_key_to_every_question_earns_full_marks_and_is_not_on_the_students_page(desk):
+    bundled_quizzes(desk.root)
+    desk.issue(quiz="every")
+    assert list(desk.scores(quiz="every").values()) == [len(load_questions(desk.course))] * 3
+
+    # Answers are short enough to appear by chance. But a page that is the same without them holds none.
+    paper = PaperStore(desk.course, "every").get(Seat("ada"))
+    problems = []
+    for problem in paper.problems:
+        parts = [replace(part, answer=(), also=None, work="", mistakes=()) for part in problem.variant.parts]
+        problems.append(replace(problem, variant=replace(problem.variant, parts=tuple(parts), draws=())))
+    page, key = ((desk.root / "out" / who / "ada.html").read_text("utf-8") for who in ("students", "staff"))
+    assert page == paper_page(replace(paper, problems=tuple(problems)), "Sums", "Ada A")
+    assert len(re.findall("Answer: ", key)) == len(paper.key)
