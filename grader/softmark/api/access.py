@@ -12,7 +12,7 @@ from ..formats.tables import write_csv
 from ..gradebook.book import Gradebook
 from ..gradebook.links import Links, Role
 from ..gradebook.sittings import Sittings
-from .term import find_student
+from .term.roster import find_student
 
 LOCAL = "http://127.0.0.1:8000"
 MAX_EXTRA_TIME = 400

@@ -49,7 +49,7 @@ def release(course: Course, assignment: str, out: str | PathLike[str], *, soluti
     from ..kit.release import kit_files, solution_files
 
     if solutions:
-        from .term_deadlines import check_solution_may_go
+        from .term.deadlines import check_solution_may_go
 
         check_solution_may_go(course, course.assignment(assignment))
     files = (solution_files if solutions else kit_files)(course.assignment(assignment))

@@ -23,7 +23,7 @@ from ..submission.files import Submission
 
 if TYPE_CHECKING:
     from ..gradebook.book import Gradebook
-    from .term_recording import Recorded
+    from .term.recording import Recorded
 
 Place = str | PathLike[str]
 Progress = Callable[[int, int], None]  # how many are done, of how many
@@ -135,7 +135,7 @@ def _is_from_lms(entry: Entry) -> bool:
 
 def _record(book: "Gradebook", grader: CodeGrader, intake: Intake, stated: datetime | None) -> "Recorded":
     from ..gradebook.assessments import find_assessment
-    from .term_recording import record
+    from .term.recording import record
 
     entries = [*intake.earlier, *intake.entries]
     known = book.roster.recognise([entry.who for entry in entries])

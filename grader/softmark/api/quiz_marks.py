@@ -91,7 +91,7 @@ def mark_quiz(
     ]
     summary = ""
     if record and answered:
-        from .term_quizzes import record_quiz
+        from .term.quizzes import record_quiz
 
         stored = record_quiz(course, name, answered, people, stated)
         notes, summary = notes + stored.notes, stored.summary

@@ -34,7 +34,7 @@ def roster(file: Path | None, add: bool) -> None:
     FILE is a CSV or xlsx file, or an LMS's own export. Whoever it leaves out is dropped, and keeps their
     records in case they return.
     """
-    from ..api.term import roster, set_roster
+    from ..api.term.roster import roster, set_roster
 
     if file is None:
         students = roster(open_course())
@@ -63,7 +63,7 @@ def extend(
 
     WORK is an assignment or a quiz. Work that was already handed in is judged by the new deadline.
     """
-    from ..api.term import extend, withdraw
+    from ..api.term.decisions import extend, withdraw
 
     course = open_course()
     if undo:
@@ -83,7 +83,7 @@ def override(
 
     POINTS is a number, or a percentage such as 85%. No penalty, new attempt or regrade changes it.
     """
-    from ..api.term import override, withdraw
+    from ..api.term.decisions import override, withdraw
 
     if undo == (points is not None):
         raise click.UsageError("Give either POINTS or --undo.")
@@ -98,7 +98,7 @@ def override(
 @click.argument("students", nargs=-1, required=True, metavar="STUDENT...")
 def excuse(name: str, students: tuple[str, ...], reason: str, undo: bool) -> None:
     """Leave a piece of work out of students' totals."""
-    from ..api.term import excuse, withdraw
+    from ..api.term.decisions import excuse, withdraw
 
     course = open_course()
     if undo:
@@ -115,7 +115,7 @@ def discard(name: str, student: str, attempt: int, reason: str, undo: bool) -> N
 
     ATTEMPT is its number in `softmark history STUDENT`.
     """
-    from ..api.term import discard, withdraw
+    from ..api.term.decisions import discard, withdraw
 
     course = open_course()
     if undo:
@@ -133,7 +133,7 @@ def import_marks(name: str, file: Path) -> None:
 
     FILE has a column for the student, one for each part under `staff_marked`, and maybe `comment`.
     """
-    from ..api.term import import_marks
+    from ..api.term.decisions import import_marks
 
     say(import_marks(open_course(), name, file))
 

@@ -17,7 +17,7 @@ def marks(names: tuple[str, ...]) -> None:
 
     WORK is an assignment, a quiz or staff-marked work. Default: all that has a mark.
     """
-    from ..api.term_marks import marks, total
+    from ..api.term.marks import marks, total
     from ..gradebook.explain import explain
     from ..reports.term_text import mark_cell, out_of, table_lines
 
@@ -46,7 +46,7 @@ def history(student: str, name: str | None, save: Path | None) -> None:
 
     STUDENT is an id, email, login or name.
     """
-    from ..api.term_marks import history
+    from ..api.term.marks import history
     from ..reports.term_text import history_lines
 
     course = open_course()
@@ -80,7 +80,7 @@ def regrade(
 
     Each change is shown before anything is applied. Overrides stay, and so do the old results.
     """
-    from ..api.term_regrade import apply_regrade, plan_regrade
+    from ..api.term.regrade import apply_regrade, plan_regrade
     from ..gradebook.explain import count, explain, some
     from ..gradebook.marks import share
     from ..reports.term_text import out_of, table_lines
@@ -147,7 +147,7 @@ def export(
 
     WORK is an assignment, a quiz or staff-marked work. Default: all that has a mark.
     """
-    from ..api.term_export import export
+    from ..api.term.export import export
     from ..gradebook.explain import count
 
     default, unit = {"csv": ("marks.csv", "row"), "feedback": ("feedback.zip", "page")}.get(
@@ -169,7 +169,7 @@ def backup(file: Path) -> None:
 
     It holds the gradebook, the secret and the issued quizzes.
     """
-    from ..api.term_backup import backup
+    from ..api.term.backup import backup
 
     say([f"Wrote {backup(open_course(), file)}. It holds the secret and students' work, so keep it private."])
 
@@ -180,7 +180,7 @@ def backup(file: Path) -> None:
 @course_option
 def restore(file: Path, replace: bool) -> None:
     """Bring back what `backup` saved."""
-    from ..api.term_backup import restore
+    from ..api.term.backup import restore
 
     kept = restore(open_course(), file, replace=replace)
     say([f"Restored {file}." + (f" What it replaced is in {kept}." if kept else "")])

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 from markupsafe import Markup
 
 from ..api.authoring import release
-from ..api.term_quizzes import quiz_version
+from ..api.term.quizzes import quiz_version
 from ..course import Course
 from ..course.code import PACKAGES
 from ..gradebook.assessments import QUIZ, all_assessments

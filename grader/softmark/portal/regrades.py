@@ -8,7 +8,7 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 from threading import Event, Thread
 
-from ..api.term_regrade import Regrade, plan_regrade
+from ..api.term.regrade import Regrade, plan_regrade
 from ..course import Course
 from ..errors import SoftmarkError
 

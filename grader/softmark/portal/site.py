@@ -8,7 +8,7 @@ from datetime import datetime, timezone
 from pathlib import Path
 from threading import BoundedSemaphore, Event, Lock, Thread
 
-from ..api.term_deadlines import answered_by
+from ..api.term.deadlines import answered_by
 from ..errors import SoftmarkError
 from ..gradebook.assessments import QUIZ, Assessment
 from ..gradebook.book import Gradebook

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from datetime import datetime, timedelta
 
 from ..api.quizzes import issue_paper
-from ..api.term_quizzes import quiz_grader
+from ..api.term.quizzes import quiz_grader
 from ..formats.stored_answers import answers_submission
 from ..gradebook.assessments import QUIZ, Assessment
 from ..gradebook.book import Gradebook

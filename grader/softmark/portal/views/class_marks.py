@@ -9,7 +9,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from ...api.term_marks import marks_in, total
+from ...api.term.marks import marks_in, total
 from ...gradebook.assessments import Assessment
 from ...gradebook.records import Attempt
 from ...reports.term_text import history_lines, mark_cell

@@ -3,7 +3,7 @@
 from flask import flash, redirect, request, url_for
 from flask.typing import ResponseReturnValue as Reply
 
-from ...api import term
+from ...api.term import decisions
 from ...gradebook.records import Kind
 from ..visitors import instructors_only, site, staff, visitor
 from .class_marks import named
@@ -13,9 +13,9 @@ from .class_marks import named
 def override(name: str) -> Reply:
     form, course, author = request.form, site().catalog.course, visitor().id
     if "undo" in form:
-        term.withdraw(course, named(name).name, form["student"], Kind.OVERRIDE, author=author)
+        decisions.withdraw(course, named(name).name, form["student"], Kind.OVERRIDE, author=author)
         return _back(name, "The override is withdrawn.")
-    term.override(
+    decisions.override(
         course,
         named(name).name,
         form["student"],
@@ -32,9 +32,9 @@ def override(name: str) -> Reply:
 def extend(name: str) -> Reply:
     form, course, author = request.form, site().catalog.course, visitor().id
     if "undo" in form:
-        term.withdraw(course, named(name).name, form["student"], Kind.EXTENSION, author=author)
+        decisions.withdraw(course, named(name).name, form["student"], Kind.EXTENSION, author=author)
         return _back(name, "The extension is withdrawn.")
-    term.extend(
+    decisions.extend(
         course, named(name).name, form["student"], until=form["until"], reason=form["reason"], author=author
     )
     return _back(name, "The deadline is moved.")
@@ -45,9 +45,9 @@ def extend(name: str) -> Reply:
 def excuse(name: str) -> Reply:
     form, course, author = request.form, site().catalog.course, visitor().id
     if "undo" in form:
-        term.withdraw(course, named(name).name, form["student"], Kind.EXCUSE, author=author)
+        decisions.withdraw(course, named(name).name, form["student"], Kind.EXCUSE, author=author)
         return _back(name, "This work counts again.")
-    term.excuse(course, named(name).name, form["student"], reason=form["reason"], author=author)
+    decisions.excuse(course, named(name).name, form["student"], reason=form["reason"], author=author)
     return _back(name, "This work is left out of their total.")
 
 
@@ -57,11 +57,11 @@ def discard(name: str) -> Reply:
     form, course, author = request.form, site().catalog.course, visitor().id
     number = form.get("attempt", 0, type=int)
     if "undo" in form:
-        term.withdraw(
+        decisions.withdraw(
             course, named(name).name, form["student"], Kind.DISCARD, part=str(number), author=author
         )
         return _back(name, f"Attempt {number} can count again.")
-    term.discard(course, named(name).name, form["student"], number, reason=form["reason"], author=author)
+    decisions.discard(course, named(name).name, form["student"], number, reason=form["reason"], author=author)
     return _back(name, f"Attempt {number} no longer counts.")
 
 

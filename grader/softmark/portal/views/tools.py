@@ -9,8 +9,8 @@ from flask.typing import ResponseReturnValue as Reply
 
 from ...api.insights import insights_in
 from ...api.quizzes import preview_questions
-from ...api.term_export import export
-from ...api.term_regrade import apply_regrade
+from ...api.term.export import export
+from ...api.term.regrade import apply_regrade
 from ...errors import SoftmarkError
 from ...formats.names import safe_filename
 from ...gradebook.explain import count

@@ -4,9 +4,9 @@ from datetime import datetime
 from os import PathLike
 from pathlib import Path
 
-from ..course import Course
-from ..gradebook.backup import restore_backup, write_backup
-from ..gradebook.book import Gradebook
+from ...course import Course
+from ...gradebook.backup import restore_backup, write_backup
+from ...gradebook.book import Gradebook
 
 
 def backup(course: Course, out: str | PathLike[str]) -> Path:

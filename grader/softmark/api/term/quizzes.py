@@ -4,21 +4,21 @@ import hashlib
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 
-from ..course import Course
-from ..course.code import blamed
-from ..course.secret import fingerprint
-from ..errors import SoftmarkError, did_you_mean
-from ..formats.roster import Matcher, NoMatch, Student
-from ..formats.stored_answers import stored_answers
-from ..gradebook.assessments import QUIZ, find_assessment
-from ..gradebook.book import Gradebook
-from ..gradebook.records import Arrival, KeyVersion
-from ..quiz import load_questions
-from ..quiz.papers import mark_paper, rekeyed, voided
-from ..quiz.store import PaperStore
-from ..results import Item, Report, Verdict
-from ..submission.files import Submission
-from .term_recording import Grader, Recorded, record
+from ...course import Course
+from ...course.code import blamed
+from ...course.secret import fingerprint
+from ...errors import SoftmarkError, did_you_mean
+from ...formats.roster import Matcher, NoMatch, Student
+from ...formats.stored_answers import stored_answers
+from ...gradebook.assessments import QUIZ, find_assessment
+from ...gradebook.book import Gradebook
+from ...gradebook.records import Arrival, KeyVersion
+from ...quiz import load_questions
+from ...quiz.papers import mark_paper, rekeyed, voided
+from ...quiz.store import PaperStore
+from ...results import Item, Report, Verdict
+from ...submission.files import Submission
+from .recording import Grader, Recorded, record
 
 
 def quiz_version(course: Course) -> KeyVersion:
@@ -74,9 +74,10 @@ def record_quiz(
         enrolled = book.roster.enrolled()
         matcher = Matcher(enrolled)
         known = {person.id: person for person in people}
-        for submission, report in marked:
-            person = known.get(submission.student) or Student(submission.student)
-            who = matcher.identify(person) if enrolled else person
+        seen = [known.get(submission.student) or Student(submission.student) for submission, _ in marked]
+        recognised = book.roster.recognise(seen)
+        for person, (submission, report) in zip(seen, marked):
+            who = matcher.identify(person) if enrolled else recognised.get(person.id, person)
             if isinstance(who, NoMatch) or who.id in reports:
                 why = who.reason if isinstance(who, NoMatch) else f"is {who.id}, who has other answers"
                 notes.append(f"{person.id} {why}. That work is marked, but not recorded.")

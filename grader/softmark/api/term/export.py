@@ -6,17 +6,17 @@ from datetime import datetime, timezone
 from os import PathLike
 from pathlib import Path
 
-from ..course import Course
-from ..errors import SoftmarkError, did_you_mean
-from ..formats.canvas import fill_gradebook
-from ..formats.moodle import fill_worksheet
-from ..formats.tables import Cell, write_csv
-from ..formats.upload import Filled, Mark
-from ..gradebook.book import Gradebook
-from ..gradebook.explain import STATUSES, explain, some
-from ..gradebook.records import FinalMark, Status
-from .term_feedback import write_feedback
-from .term_marks import Marks, marks_in, total
+from ...course import Course
+from ...errors import SoftmarkError, did_you_mean
+from ...formats.canvas import fill_gradebook
+from ...formats.moodle import fill_worksheet
+from ...formats.tables import Cell, write_csv
+from ...formats.upload import Filled, Mark
+from ...gradebook.book import Gradebook
+from ...gradebook.explain import STATUSES, explain, some
+from ...gradebook.records import FinalMark, Status
+from .feedback import write_feedback
+from .marks import Marks, marks_in, total
 
 TARGETS = ("csv", "canvas", "moodle", "feedback")
 

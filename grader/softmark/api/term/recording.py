@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
-from ..gradebook.assessments import Assessment
-from ..gradebook.book import Gradebook
-from ..gradebook.explain import count, explain, some
-from ..gradebook.records import Arrival, Attempt, FinalMark, KeyVersion, Status, compact
-from ..reports.text import points
-from ..results import Report
-from ..submission.files import Submission
+from ...gradebook.assessments import Assessment
+from ...gradebook.book import Gradebook
+from ...gradebook.explain import count, explain, some
+from ...gradebook.records import Arrival, Attempt, FinalMark, KeyVersion, Status, compact
+from ...reports.text import points
+from ...results import Report
+from ...submission.files import Submission
 
 # Grades this many submissions, and gives each back with its report, in any order.
 Grader = Callable[[Iterable[Submission], int], Iterable[tuple[Submission, Report]]]

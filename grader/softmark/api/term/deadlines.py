@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from datetime import datetime, timezone
 
-from ..course import Assignment, Course
-from ..course.dates import show
-from ..errors import SoftmarkError
-from ..gradebook.assessments import Assessment, find_assessment
-from ..gradebook.location import has_gradebook
+from ...course import Assignment, Course
+from ...course.dates import show
+from ...errors import SoftmarkError
+from ...gradebook.assessments import Assessment, find_assessment
+from ...gradebook.location import has_gradebook
 
 
 def check_solution_may_go(course: Course, assignment: Assignment) -> None:
@@ -41,7 +41,7 @@ def answered_by(course: Course, assignment: Assignment) -> Iterator[tuple[str, s
 
 
 def _closes(course: Course, assessment: Assessment) -> datetime | None:
-    from ..gradebook.book import Gradebook
+    from ...gradebook.book import Gradebook
 
     with Gradebook(course) as book:
         promised = (extension.until for extension in book.extensions(assessment) if extension.until)

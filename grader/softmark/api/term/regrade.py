@@ -4,17 +4,17 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import datetime, timezone
 
-from ..course import Course
-from ..errors import SoftmarkError
-from ..gradebook.assessments import QUIZ, Assessment, assessments_among, find_assessment
-from ..gradebook.book import Gradebook
-from ..gradebook.marks import share
-from ..gradebook.records import Attempt, FinalMark, KeyVersion, Result
-from ..grading.tasks import prepare_key
-from ..reports.text import points
-from ..results import Report
-from .grading import CodeGrader, Progress
-from .term_recording import Grader, graded
+from ...course import Course
+from ...errors import SoftmarkError
+from ...gradebook.assessments import QUIZ, Assessment, assessments_among, find_assessment
+from ...gradebook.book import Gradebook
+from ...gradebook.marks import share
+from ...gradebook.records import Attempt, FinalMark, KeyVersion, Result
+from ...grading.tasks import prepare_key
+from ...reports.text import points
+from ...results import Report
+from ..grading import CodeGrader, Progress
+from .recording import Grader, graded
 
 
 @dataclass(frozen=True)
@@ -58,7 +58,7 @@ def plan_regrade(
             )
         grader: Grader
         if assessment.kind == "quiz":
-            from .term_quizzes import quiz_grader, quiz_version
+            from .quizzes import quiz_grader, quiz_version
 
             grader = quiz_grader(course, assessment.name.removeprefix(QUIZ), rekey, void)
             key = quiz_version(course)
@@ -97,7 +97,7 @@ def plan_regrade(
 def apply_regrade(course: Course, plan: Regrade) -> int:
     """Put the plan's results in force, all at once, and count them. The old ones stay in the history."""
     if plan.rekey or plan.void:
-        from .quiz_marks import correct_key, void_question
+        from ..quiz_marks import correct_key, void_question
 
         quiz = plan.assessment.name.removeprefix(QUIZ)
         for question in plan.rekey:

@@ -5,15 +5,15 @@ from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
 
-from ..course import Course
-from ..errors import SoftmarkError
-from ..formats.names import safe_filename
-from ..formats.roster import Student
-from ..gradebook.assessments import Assessment, assessments_among, find_assessment
-from ..gradebook.book import Gradebook
-from ..gradebook.explain import some
-from ..gradebook.records import Attempt, Decision, FinalMark, Result, Status
-from .term import find_student
+from ...course import Course
+from ...errors import SoftmarkError
+from ...formats.names import safe_filename
+from ...formats.roster import Student
+from ...gradebook.assessments import Assessment, assessments_among, find_assessment
+from ...gradebook.book import Gradebook
+from ...gradebook.explain import some
+from ...gradebook.records import Attempt, Decision, FinalMark, Result, Status
+from .roster import find_student
 
 
 @dataclass(frozen=True)

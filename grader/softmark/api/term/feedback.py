@@ -6,17 +6,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..formats.feedback import write_feedback_zip
-from ..formats.names import safe_filenames
-from ..formats.results.text import feedback
-from ..formats.upload import Filled
-from ..gradebook.assessments import Assessment
-from ..gradebook.book import Gradebook
-from ..gradebook.explain import explain, some
-from ..gradebook.marks import in_order
-from ..gradebook.records import Attempt, FinalMark, Kind
-from ..reports.term_text import out_of
-from ..results import Report
+from ...formats.feedback import write_feedback_zip
+from ...formats.names import safe_filenames
+from ...formats.results.text import feedback
+from ...formats.upload import Filled
+from ...gradebook.assessments import Assessment
+from ...gradebook.book import Gradebook
+from ...gradebook.explain import explain, some
+from ...gradebook.marks import in_order
+from ...gradebook.records import Attempt, FinalMark, Kind
+from ...reports.term_text import out_of
+from ...results import Report
 
 
 @dataclass(frozen=True)
@@ -26,7 +26,7 @@ class _Page:
     report: Report | None
 
     def html(self) -> str:
-        from ..reports.pages import render
+        from ...reports.pages import render
 
         parts = [one for one in self.mark.staff_marks if one.part in self.assessment.staff_marked]
         return render("mark.html", **vars(self), why=explain(self.mark), parts=parts)

@@ -1,4 +1,4 @@
-"""The roster, and what staff decide about a student's work."""
+"""What staff decide about a student's work."""
 
 import getpass
 from collections.abc import Sequence
@@ -7,30 +7,18 @@ from datetime import datetime
 from os import PathLike
 from pathlib import Path
 
-from ..course import Course
-from ..course.dates import parse_deadline, show, to_moment
-from ..errors import SoftmarkError, did_you_mean
-from ..formats.roster import Matcher, NoMatch, Student, read_roster
-from ..formats.staff_marks import read_points, read_staff_marks
-from ..gradebook.assessments import Assessment, find_assessment
-from ..gradebook.book import Gradebook
-from ..gradebook.explain import count
-from ..gradebook.records import Decision, FinalMark, Kind
-from ..gradebook.roster import RosterChange
+from ...course import Course
+from ...course.dates import parse_deadline, show, to_moment
+from ...errors import SoftmarkError
+from ...formats.roster import Matcher
+from ...formats.staff_marks import read_points, read_staff_marks
+from ...gradebook.assessments import Assessment, find_assessment
+from ...gradebook.book import Gradebook
+from ...gradebook.explain import count
+from ...gradebook.records import Decision, FinalMark, Kind
+from .roster import find_student
 
 MAX_DAYS = 1000
-
-
-def set_roster(course: Course, file: str | PathLike[str], *, add: bool = False) -> RosterChange:
-    """Enrol the students in `file` and, unless `add`, drop the others. Nobody's records are lost."""
-    listed = read_roster(Path(file))
-    with Gradebook(course) as book:
-        return book.roster.update(listed, drop_others=not add)
-
-
-def roster(course: Course) -> list[Student]:
-    with Gradebook(course) as book:
-        return book.roster.enrolled()
 
 
 def extend(
@@ -155,26 +143,6 @@ def import_marks(course: Course, name: str, file: str | PathLike[str], *, author
         )
     same = f"; {len(marks) - len(changed)} had been recorded before" * (len(changed) < len(marks))
     return [f"Recorded {count(len(changed), 'mark')} for {assessment.name}{same}.", *notes]
-
-
-def find_student(book: Gradebook, label: str, *, strangers: bool = False) -> Student:
-    """By id, email, login or name. With `strangers`, a course that has no roster takes any new id."""
-    members = book.roster.members()
-    found = Matcher(members).match(label)
-    if found == NoMatch():
-        found = Matcher(book.roster.everyone()).match(label)
-    if isinstance(found, Student):
-        return found
-    if found != NoMatch():
-        raise SoftmarkError(f"{label!r} {found.reason}. Use the id.")
-    hint = did_you_mean(
-        label, {known for one in members for known in (one.id, one.login, one.email, one.name) if known}
-    )
-    if book.roster.enrolled():
-        raise SoftmarkError(f"{label!r} is not on the roster.{hint or ' `softmark roster` lists it.'}")
-    if not strangers or not label.strip():
-        raise SoftmarkError(f"Nothing is on record for {label!r}, and there is no roster.{hint}")
-    return Student(label.strip())
 
 
 def _decide(

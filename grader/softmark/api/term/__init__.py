@@ -1,0 +1,1 @@
+"""Run a term: the roster, recorded work, staff's decisions, marks, regrades, exports and backups."""
