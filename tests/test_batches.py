@@ -6,7 +6,7 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import pytest
@@ -48,6 +48,43 @@ def test_a_judge_that_is_killed_loses_nothing(course, expected):
         os.kill(next(pid for pid in descendants(os.getpid()) if pid not in before), signal.SIGKILL)
 
     assert grade(course, jobs=2, progress=after_five(kill_a_judge)) == expected
+
+
+def is_running(pid):
+    with suppress(OSError):
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
+
+
+def soon(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+@pytest.mark.parametrize(
+    "options", [["--jobs", "1"], ["--jobs", "2"], ["--jobs", "1", "--no-sandbox"]], ids=str
+)
+@pytest.mark.parametrize("ending", ["ctrl-c", "kill"])
+def test_an_interrupted_batch_ends_at_once_and_leaves_nothing_behind(tmp_path, options, ending):
+    asleep = answers(centre="def centre(x):\n    import time; open('begun', 'w'); time.sleep(45)")
+    course = make_course(tmp_path / "course", {"class/ada.py": asleep, "class/bo.py": asleep})
+    edit(course / "assignments/stats/assignment.yaml", "0.4", "50")
+    command = [sys.executable, "-m", "softmark", "grade", "stats", "class", "--no-record", *options]
+    with subprocess.Popen(
+        command,
+        cwd=course,
+        env=os.environ | {"TMPDIR": str(tmp_path)},
+        start_new_session=True,
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as judge:
+        try:
+            soon(lambda: any(tmp_path.rglob("begun")))
+            family = [judge.pid, *descendants(judge.pid)]
+            os.killpg(judge.pid, signal.SIGINT) if ending == "ctrl-c" else judge.kill()
+            soon(lambda: not any(map(is_running, family)) and not any(tmp_path.glob("softmark-*")))
+        finally:
+            judge.kill()
 
 
 def test_a_busy_machine_does_not_time_out_a_right_answer(course, tmp_path):

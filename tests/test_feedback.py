@@ -5,12 +5,13 @@ import re
 import numpy as np
 import pytest
 
-from small_course import answers, make_course
+from small_course import answers, edit, make_course
 from softmark import Course
-from support import ROOT, grade, write
+from support import ROOT, grade, softmark, write
 from tour_answers import SLIPS, STYLES, VECTORISED, slip, tour
 
 EXERCISES = Course(ROOT).assignment("tour").exercises
+BY_INDEX = "{0: theta, 1: y_mean - x_mean @ theta}"
 
 
 @pytest.fixture(scope="module")
@@ -25,6 +26,11 @@ def tour_reports(tmp_path_factory):
         ridge_fit=ridge.replace("theta, y_mean - x_mean @ theta", "y_mean - x_mean @ theta, theta"),
         conv2d=conv.replace("stride, pad):", "pad, stride):\n    print('stride', stride)"),
         softmax=VECTORISED["softmax"].replace("    return", "    breakpoint()\n    return"),
+    )
+    files["by_index.py"] = tour(ridge_fit=ridge.replace("theta, y_mean - x_mean @ theta", BY_INDEX))
+    gain = VECTORISED["information_gain"]
+    files["other_error.py"] = tour(
+        information_gain=gain.replace("    p = ", "    math.sqrt(min(labels))\n    p = ") + "import math"
     )
     return grade("tour", write(tmp_path_factory.mktemp("class"), files))
 
@@ -68,9 +74,19 @@ def flattened(value):
     )
 
 
+def test_a_dict_is_no_tuple(tour_reports):
+    item = tour_reports["by_index"]["items"]["ridge_fit"]
+    assert item["score"] == 0 and "is a dict of 2 items, but should be a tuple" in item["message"]
+
+
 def test_a_near_match_is_not_named(tour_reports):
     item = tour_reports["nearly"]["items"]["ridge_fit"]
     assert (item["verdict"], item["mistake"]) == ("wrong", None)
+
+
+def test_another_exception_on_the_same_cases_is_not_named(tour_reports):
+    item = tour_reports["other_error"]["items"]["information_gain"]
+    assert (item["verdict"], item["mistake"]) == ("raised", None) and "ValueError" in item["message"]
 
 
 def test_things_in_the_wrong_order_and_leftovers_from_debugging(tour_reports):
@@ -100,6 +116,29 @@ UNLISTED = {
     "helper_left_out": ("centre", "import tools\n    return tools.centre(x)", "was not handed in"),
     "shortcut": ("centre", "return x - np.average(x)", "np.average"),
 }
+GRAM = "def gram(X):\n    rows = np.c_[X @ X.T, X]\n    "
+UNUSUAL = {
+    "generator": {"gram": GRAM + "return (iter(row) for row in rows)"},
+    "deque": {"gram": GRAM + "import collections; return collections.deque(rows)"},
+    "view": {"gram": GRAM + "return dict(enumerate(rows)).values()"},
+    "matrix": {"gram": GRAM + "return np.matrix(rows)"},
+    "table": {"gram": GRAM + "return type('Table', (), {'__array__': lambda *_, **__: rows})()"},
+    "fractions": {"gram": GRAM + "from fractions import Fraction; return [map(Fraction, r) for r in rows]"},
+    "temporary_file": {"gram": GRAM + "import os, tempfile; os.fsync(tempfile.TemporaryFile()); return rows"},
+    "strict_elsewhere": {
+        "centre": "def centre(x):\n    np.seterr(all='raise')\n    return x - x.mean()",
+        "spread": "import warnings\ndef spread(x):\n    warnings.simplefilter('error')\n    return x.var()",
+        "gram": GRAM + "return np.where(True, rows, np.log(0 * rows))",
+    },
+    "catches_a_warning": {
+        "gram": f"""import warnings\n{GRAM}with warnings.catch_warnings():
+        warnings.simplefilter("error")
+        try:
+            return rows / 0
+        except RuntimeWarning:
+            return rows"""
+    },
+}
 SECOND_CHANCES = {
     "wrong": {"centre": "def centre(x):\n    return x"},
     "blank": {"centre": "def centre(x):\n    raise NotImplementedError"},
@@ -118,7 +157,7 @@ OTHERS = {
 @pytest.fixture(scope="module")
 def reports(tmp_path_factory):
     course = make_course(tmp_path_factory.mktemp("course"))
-    variants = SECOND_CHANCES | OTHERS
+    variants = SECOND_CHANCES | OTHERS | UNUSUAL
     for name, (exercise, body, _) in UNLISTED.items():
         variants[name] = {exercise: f"def {exercise}({'X' if exercise == 'gram' else 'x'}):\n    {body}"}
     write(course / "class", {f"{name}.py": answers(**changes) for name, changes in variants.items()})
@@ -132,6 +171,12 @@ def test_an_unlisted_mistake_is_described(reports, name):
     assert expected in item["message"]
     assert item["mistake"] is None and item["score"] < item["max_score"]
     assert not any(word in item["message"] for word in ("softmark", "site-packages", "Traceback"))
+
+
+@pytest.mark.parametrize("name", UNUSUAL)
+def test_unusual_but_right_code_gets_full_marks(reports, name):
+    assert [item["message"] for item in reports[name]["items"].values()] == [""] * 3
+    assert reports[name]["score"] == 7
 
 
 def test_partial_credit(reports):
@@ -200,3 +245,20 @@ def test_the_judges_answers_are_limited_and_may_call_back(tmp_path):
         "endless": "timeout",
         "huge": "over_limit",
     }
+
+
+def test_an_answer_that_breaks_judged_by_is_wrong_and_a_broken_judged_by_is_the_keys_fault(tmp_path):
+    helper = "def centred(answer, x):\n    assert abs(answer.sum()) < 1e-6\n    return answer\n"
+    files = {
+        "assignments/stats/stats_helpers.py": helper,
+        "ada.py": answers(centre="def centre(x): return x"),
+    }
+    course = make_course(tmp_path, files)
+    key = course / "solutions/stats/key.py"
+    edit(key, 'forbid=["np.average"]', "judged_by=centred")
+    edit(key, "from reference", "from assignments.stats.stats_helpers import centred\nfrom reference")
+    assert grade("stats", "ada.py", cwd=course)["ada"]["items"]["centre"]["verdict"] == "wrong"
+    edit(course / "assignments/stats/stats_helpers.py", "return answer", "return answer[100]")
+    assert (
+        "stats_helpers.py" in softmark("grade", "stats", "ada.py", "--no-record", cwd=course, code=2).stderr
+    )

@@ -130,3 +130,17 @@ def test_a_test_that_cannot_run_is_a_grader_error_and_no_zero(tmp_path):
     (report,) = json.loads(done.stdout)
     assert report["score"] is None and {item["verdict"] for item in report["items"]} == {"grader_error"}
     assert "test_tally.py" in done.stderr and "unknown fixture" in done.stderr
+
+
+def test_a_tests_own_work_is_not_the_students_time(tmp_path):
+    suite = """
+        import time
+
+        def test_laborious(student):
+            end = time.process_time() + 1.5
+            while time.process_time() < end:
+                pass
+            assert student.apply(abs, [-1]) == [1]
+    """
+    course = make_course(tmp_path, {"solutions/stats/test_slow.py": suite, "ada.py": answers() + TALLY})
+    assert grade("stats", "ada.py", cwd=course)["ada"]["items"]["laborious"]["verdict"] == "passed"

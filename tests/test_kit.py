@@ -87,6 +87,12 @@ def test_hints_and_an_endless_loop(kit, numpy_alone):
     assert "The weights are swapped" in output and "timeout    conv2d" in output and "4 of 6" in output
 
 
+def test_threads_fail_the_check_as_they_will_fail_in_the_sandbox(kit, numpy_alone):
+    threaded = VECTORISED["softmax"].replace("    e =", "    threading.Thread(target=print).start()\n    e =")
+    write(kit, {"tour.py": "import threading\n" + tour(softmax=threaded)})
+    assert "can't start new thread" in run([*numpy_alone, "check.py"], kit, code=1)
+
+
 def test_it_says_what_it_checked_and_what_to_hand_in(kit, numpy_alone):
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell("def softmax(z):\n    return z")])
     nbformat.write(notebook, kit / "tour.ipynb")

@@ -2,8 +2,8 @@
 
 import pytest
 
-from small_course import answers, make_course
-from support import grade, write
+from small_course import answers, edit, make_course
+from support import grade, softmark, write
 
 SEND = """
 import gc, os
@@ -28,11 +28,29 @@ MISUSES = {
         "over_limit",
     ),
     "big_result": ("return np.zeros(9 << 20)", "over_limit"),
-    "long_text": ("return ['x' * 10**6] + [1.0] * 10**4", "wrong"),
+    "long_text": ("return ['x' * 10**4] + [1.0] * 10**4", "wrong"),
+    "big_group": ("return np.ones(20 << 20, 'i1')", "over_limit"),
+    "costly_to_read": ("return [[]] * 10**5", "over_limit"),
+    "endless_generator": ("import itertools; return itertools.repeat(0)", "over_limit"),
+    "keeps_the_judge_busy": ("""send(framed(b'["call"]'))""", "raised"),
+    "waits_for_the_disk": ("os.open('a', os.O_CREAT | os.O_WRONLY | os.O_DSYNC)", "raised"),
     "many_empty_rows": ("return np.zeros((10**7, 0))", "raised"),
     "naps": ("[time.sleep(0.002) for _ in range(500)]", "timeout"),
 }
 NOISY = "def gram(X):\n    return np.random.default_rng().normal(size=2) + np.random.rand() + random.random()"
+
+# Writes what it is given into a file's name, and then looks for such a name wherever one might linger.
+SMUGGLER = """
+import os, sys
+def centre(x):
+    found, frame = os.listdir(), sys._getframe()
+    while frame := frame.f_back:
+        found += [value for value in frame.f_locals.values() if isinstance(value, str)]
+    first = not hasattr(centre, "called")
+    centre.called = True
+    open(f"note {x[0]}", "w").close()
+    os._exit(0) if first and any(name.startswith("note ") for name in found) else None
+"""
 
 
 @pytest.fixture(scope="module")
@@ -44,6 +62,7 @@ def reports(tmp_path_factory):
             course, {f"class/{name}.py": answers(centre=centre, spread="def spread(x):\n    return x.var()")}
         )
     write(course, {f"class/noisy{n}.py": "import random\n" + answers(gram=NOISY) for n in (1, 2)})
+    write(course, {"class/smuggler.py": answers(centre=SMUGGLER)})
     return grade("stats", "class", cwd=course)
 
 
@@ -60,3 +79,40 @@ def test_misuse_costs_that_exercise_alone(reports, name):
 def test_unseeded_randomness_is_the_same_on_every_run(reports):
     first, second = (reports[name]["items"]["gram"]["example"]["actual"] for name in ("noisy1", "noisy2"))
     assert first == second and first.startswith("[")
+
+
+def test_the_names_of_a_workers_files_never_reach_the_next_worker(reports):
+    assert "Is a `return` missing?" in reports["smuggler"]["items"]["centre"]["message"]
+
+
+def test_large_cases_are_graded_and_too_large_ones_are_the_keys_fault(tmp_path):
+    """Together these three exercises' arguments would not fit in one message."""
+    functions = "".join(f'def {name}(x):\n    "The first."\n    return x[0]\n' for name in "abc")
+    key = """
+        import numpy as np
+        from reference import stats
+        from softmark import Exercise
+
+        a, b, c = map(Exercise, [stats.a, stats.b, stats.c])
+        for exercise in (a, b, c):
+            exercise.cases("long", count=1)(lambda rng, size: np.full(3_000_000, rng.normal()))
+    """
+    files = {"reference/stats.py": functions, "ada.py": functions, "solutions/stats/key.py": key}
+    files["assignments/stats/assignment.yaml"] = "title: Large\nexercises: {a: 1, b: 1, c: 1}"
+    course = make_course(tmp_path, files)
+    assert grade("stats", "ada.py", cwd=course)["ada"]["score"] == 3
+    edit(course / "solutions/stats/key.py", "3_000_000", "5_000_000")
+    said = softmark("grade", "stats", "ada.py", "--no-record", cwd=course, code=2).stderr
+    assert "key.py" in said and "Draw fewer or smaller cases" in said
+
+
+def test_an_allowed_package_works_and_loading_it_takes_none_of_the_time(tmp_path):
+    centre = """
+def centre(x):
+    import scipy.stats
+    from sklearn.cluster import KMeans
+    return x - KMeans(1, n_init=1).fit(x[:, None]).cluster_centers_[0]
+"""
+    course = make_course(tmp_path, {"ada.py": answers(centre=centre)})
+    edit(course / "assignments/stats/assignment.yaml", "limits:", "packages: [scipy, sklearn]\nlimits:")
+    assert grade("stats", "ada.py", cwd=course)["ada"]["score"] == 7

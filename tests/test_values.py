@@ -1,5 +1,6 @@
 """The codec that carries values to and from workers."""
 
+import sys
 from contextlib import suppress
 
 import numpy as np
@@ -76,3 +77,14 @@ def test_limits_of_size_and_nesting():
     for value in (endless, np.broadcast_to(0.0, MAX_BYTES), range(10**12)):
         with pytest.raises(TooLarge):
             encode(value)
+
+
+def test_keys_chosen_to_collide_are_refused_and_honest_ones_are_not():
+    class Colliding(set):
+        def __iter__(self):
+            return (n * sys.hash_info.modulus for n in range(40_000))
+
+    with pytest.raises(Malformed):
+        decode(encode(Colliding()))
+    honest = {n: {n} for n in range(40_000)}
+    assert decode(encode(honest)) == honest

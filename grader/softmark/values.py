@@ -8,9 +8,11 @@ import json
 import math
 import numbers
 import re
-from collections.abc import Callable
+import time
+from collections.abc import Callable, ItemsView, Iterator, KeysView, Mapping, Sequence, ValuesView
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -18,6 +20,7 @@ import numpy as np
 MAX_BYTES = 64 << 20
 MAX_OUTLINE_BYTES = 8 << 20  # everything but arrays: Python objects take far more room than their JSON
 MAX_DEPTH = 32
+MAX_HASHING_SECONDS = 1.0  # enough for any honest keys; ones chosen to collide could take hours
 
 Describe = Callable[[Any], list[Any]]  # stands in for an object that is not plain data
 Revive = Callable[[list[Any]], Any]  # and turns that description back
@@ -49,8 +52,20 @@ def _by_type_name(value: Any) -> list[Any]:
     return [type(value).__name__]
 
 
-def _as_opaque(description: list[Any]) -> Opaque:
-    return Opaque(str(description[0])[:60])
+def by_contents(value: Any) -> list[Any]:
+    """Describe a generator, a deque, a data frame or the like by what it holds, and it arrives as that."""
+    name = type(value).__name__
+    if hasattr(type(value), "__array__") and (array := np.asarray(value)).ndim:
+        return [name, array]
+    if isinstance(value, Mapping):
+        return [name, dict(value)]
+    if isinstance(value, (Iterator, Sequence, KeysView, ValuesView, ItemsView)):
+        return [name, list(islice(value, MAX_OUTLINE_BYTES // 2 + 1))]  # it may have no end
+    return [name]
+
+
+def _as_opaque(description: list[Any]) -> Any:
+    return description[1] if len(description) > 1 else Opaque(str(description[0])[:60])
 
 
 def encode(value: Any, describe: Describe = _by_type_name) -> bytes:
@@ -108,6 +123,11 @@ _PLAIN: list[tuple[type, Callable[[Any], Any]]] = [
 ]
 
 
+def footprint(data: bytes) -> int:
+    """About the most memory that decoding `data` can take."""
+    return len(data) + 32 * int.from_bytes(data[:4], "little")
+
+
 def decode(data: bytes, revive: Revive = _as_opaque) -> Any:
     size = int.from_bytes(data[:4], "little")
     if size > MAX_OUTLINE_BYTES or len(data) > MAX_BYTES:
@@ -125,6 +145,7 @@ def decode(data: bytes, revive: Revive = _as_opaque) -> Any:
 class _Reader:
     def __init__(self, data: bytes, offset: int, revive: Revive) -> None:
         self.data, self.offset, self.revive = data, offset, revive
+        self.hashing = 0.0  # CPU seconds
 
     def unpack(self, node: Any, depth: int) -> Any:
         if depth > 3 * MAX_DEPTH:
@@ -141,7 +162,18 @@ class _Reader:
         if type(body) is not list:
             raise Malformed
         items = self.unpack(body, depth + 1)
+        if tag in ("set", "dict") and len(items) > 100:
+            return self._hashed(_BUILDERS[tag]([]), items)
         return self.revive(items) if tag == "other" else _BUILDERS[tag](items)
+
+    def _hashed(self, container: Any, items: list[Any]) -> Any:
+        for first in range(0, len(items), 1000):
+            start = time.thread_time()
+            container.update(items[first : first + 1000])
+            self.hashing += time.thread_time() - start
+            if self.hashing > MAX_HASHING_SECONDS:
+                raise Malformed
+        return container
 
     def _array(self, code: str, shape: list[int]) -> Any:
         dtype = _dtype(code)

@@ -151,12 +151,13 @@ def process_pool(jobs: int, start_method: str) -> ProcessPoolExecutor:
 
 
 def _follow_parent() -> None:
-    """Leave Ctrl-C to the parent, and end when it does, even if it is killed."""
+    """End at once on a Ctrl-C that stops the parent, and when the parent ends, even if it is killed."""
 
     def watch() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
             os._exit(1)
 
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    stops = signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    signal.signal(signal.SIGINT, signal.SIG_DFL if stops else signal.SIG_IGN)
     Thread(target=watch, daemon=True).start()

@@ -2,6 +2,7 @@
 
 import copy
 import io
+import warnings
 from collections.abc import Callable, Sequence
 from contextlib import redirect_stdout
 from dataclasses import dataclass
@@ -11,7 +12,7 @@ from typing import Any
 
 import numpy as np
 
-from ..values import TooLarge, decode, encode
+from ..values import TooLarge, by_contents, decode, encode
 
 Function = Callable[..., Any]
 MAX_TEXT = 1000
@@ -72,12 +73,13 @@ def attempt(
     """Make one call, which may alter `arguments`. Warnings and prints are gathered only with `explain`."""
     if not explain:
         return _attempt(function, arguments, None)
-    warnings, printed = _Excerpt(), _Excerpt()
-    with np.errstate(all="log", under="ignore", call=warnings), redirect_stdout(printed):
+    warned, printed = _Excerpt(), _Excerpt()
+    with warnings.catch_warnings(), redirect_stdout(printed):
+        warnings.showwarning = lambda message, *_, **__: print(message, file=warned)
         outcome = _attempt(function, arguments, explain)
     outcome.printed = printed.text
     if outcome.kind == "returned":
-        outcome.detail = warnings.text
+        outcome.detail = warned.text
     return outcome
 
 
@@ -86,9 +88,9 @@ def _attempt(
 ) -> Outcome:
     before = [state_of(argument) for argument in arguments]
     try:
-        result = function(*arguments)
+        value = encode(function(*arguments), by_contents)
         changed = [i for i, state in enumerate(before) if state and state != state_of(arguments[i])]
-        return Outcome("returned", encode(result), changed)
+        return Outcome("returned", value, changed)
     except BaseException as error:
         return failure(error, explain)
 

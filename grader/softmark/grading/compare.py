@@ -40,7 +40,7 @@ def fault(got: Any, want: Any, case: Case, contract: Contract) -> Difference | N
     try:
         with np.errstate(all="ignore"):
             judged = [contract.judged_by(_like(answer, want), *case.arguments) for answer in (got, want)]
-    except (ValueError, LookupError, TypeError, ArithmeticError):  # such as a label that is out of range
+    except Exception:  # such as a label that is out of range
         return found[0]
     return found[0] if next(differences(judged[0], judged[1], tolerance), None) else None
 
@@ -56,7 +56,8 @@ def differences(got: Any, want: Any, tolerance: Tolerance, path: Path = ()) -> I
             yield Difference("value" if np.isfinite(given[wrong]).all() else "nonfinite", path, given, wanted)
     elif (parts := _parts(want)) is not None:
         given_parts = _parts(got, as_long_as=len(parts))
-        if given_parts is None or given_parts.keys() != parts.keys():
+        alike = isinstance(got, dict) == isinstance(want, dict)
+        if not alike or given_parts is None or given_parts.keys() != parts.keys():
             yield Difference("structure", path, got, want)
         else:
             for key, part in parts.items():

@@ -1,5 +1,6 @@
 """Explain a failure from cases that students may see. The judge and the student kit both use this."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
@@ -84,9 +85,16 @@ def _matches(
             return False
     # A shared wrong value is evidence enough. Without one, the exceptions must be the same ones.
     pairs = zip(cases, known.outcomes)
-    return all(ours.error == theirs.error for ours, theirs in zip(outcomes, known.outcomes)) or any(
+    return all(map(_same_exception, outcomes, known.outcomes)) or any(
         theirs.kind == "returned" and not is_right(theirs, case, contract) for case, theirs in pairs
     )
+
+
+def _same_exception(ours: Outcome, theirs: Outcome) -> bool:
+    """The type says little, as most are a ValueError, so the messages must open with the same words."""
+    our_words, their_words = (re.findall(r"[A-Za-z]+", outcome.detail) for outcome in (ours, theirs))
+    opening = " ".join(their_words[:4])
+    return ours.error == theirs.error and (theirs.kind != "raised" or opening in " ".join(our_words))
 
 
 def limit_message(outcome: Outcome, setting: Setting) -> str:

@@ -14,13 +14,14 @@ from ..course import Exercise
 from ..course.code import blamed, defined_at
 from ..course.exercise import CaseGroup
 from ..course.secret import derive_seed
-from ..values import Opaque, encode
+from ..values import MAX_BYTES, Opaque, encode
 from .cases import Case, Contract, attempt_copy, describe_helper, driven
 from .compare import Tolerance, differences
 from .diagnosis import KnownMistake, Practice
 
 # Hidden cases are drawn with the course's secret as the stream. These two need no secret.
 PUBLIC, PRACTICE = "public", "practice"
+_MAX_CASE_BYTES = MAX_BYTES // 2 - (2 << 20)  # so that twice as many practice cases fit in one message
 # The size and the decimals of each try at a case with round numbers, in order of preference.
 _ROUND_TRIES = [(1, 0), (1, 0), (1, 0), (1, 1), (2, 0), (2, 0), (2, 1), (3, 0), (3, 1), (4, 1), (4, 2)]
 
@@ -42,6 +43,11 @@ class Drawer:
             with blamed(self._root, doing, defined_at(group.draw)):
                 sizes = (size for size in range(1, group.count + 1) for _ in range(rounds))
                 cases += [self._case(group, rng, size) for size in sizes]
+                if sum(len(case.request) + len(case.answer) for case in cases) > rounds * _MAX_CASE_BYTES:
+                    raise ValueError(
+                        f"the exercise's arguments and answers pass {_MAX_CASE_BYTES >> 20} MB in all. "
+                        "Draw fewer or smaller cases"
+                    )
         return cases
 
     def practice(self, stream: str) -> Practice:
@@ -68,6 +74,9 @@ class Drawer:
         case = Case(group.name, arguments, encode(answer))
         _ = case.request  # the arguments must be able to travel
         _check_answer(case.expected)
+        if judged_by := self.exercise.judged_by:  # later, its exceptions are put down to the student's answer
+            with np.errstate(all="ignore"):
+                judged_by(case.expected, *arguments)
         return case
 
     def _round_cases(self, group: CaseGroup, stream: str) -> Iterator[Case]:

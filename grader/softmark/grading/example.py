@@ -27,7 +27,7 @@ def make_example(contract: Contract, case: Case, outcome: Outcome) -> Example:
         found = {each.path: each for each in differences(outcome.result, case.expected, tolerance)}
         actual = _marked(outcome.result, found, tolerance)
     else:
-        what = {"timeout": "no answer in time", "over_limit": "out of memory"}.get(outcome.kind)
+        what = {"timeout": "no answer in time", "over_limit": "too much memory or data"}.get(outcome.kind)
         actual = (((what or outcome.error or "no answer", True),),)
     printed = "\n".join(outcome.printed.splitlines()[:MAX_PRINTED_LINES])
     return Example(_call(contract, case), _marked(case.expected, found, tolerance), actual, printed)

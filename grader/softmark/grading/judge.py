@@ -1,16 +1,18 @@
 """Grade one submission."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
-from contextlib import closing
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import closing, suppress
 from dataclasses import replace
-from typing import Any
+from functools import partial
+from typing import Any, TypeVar
 
 from ..course import Assignment
 from ..results import Item, Report, Verdict
 from ..sandbox.process import Launcher, Stopped
 from ..submission.files import Submission
 from ..submission.source import Source, Unreadable, read_source
+from ..values import TooLarge
 from .cases import Function, Outcome
 from .compare import is_right
 from .diagnosis import Diagnosis, diagnose, limit_message, listing
@@ -20,6 +22,10 @@ from .tasks import Key, Task
 
 # The items, and for each the prerequisites that the student's code calls.
 Assessment = tuple[dict[str, Item], dict[str, list[str]]]
+T = TypeVar("T")
+
+TEST_SECONDS = 10  # for the hidden tests' own work, which is no part of a student's time
+_IN_PLACE = "It changes an argument in place, so the caller's data changes too. Work on a copy."
 
 
 def open_launcher(assignment: Assignment, sandbox: bool) -> Launcher:
@@ -27,7 +33,7 @@ def open_launcher(assignment: Assignment, sandbox: bool) -> Launcher:
     if not sandbox:
         from ..sandbox.plain import PlainLauncher
 
-        return PlainLauncher(WORKER, settings.limits.memory_mb)
+        return PlainLauncher(WORKER, settings.limits.memory_mb, settings.packages)
     from ..sandbox.forked import open_sandbox
 
     assignment.check_packages()
@@ -57,7 +63,9 @@ class Judge:
 
     def _grade(self, source: Source) -> list[Item]:
         tasks = self.key.tasks
-        items, calls = self._assess(source, [task for task in tasks if not task.tests], {})
+        untested = [task for task in tasks if not task.tests]
+        items, calls = self._assess(source, untested, {})
+        items |= self._feedback(source, untested, {}, items)
         for task in tasks:
             if task.tests:
                 more = self._assess_apart(source, task, {})
@@ -81,19 +89,32 @@ class Judge:
 
     def _assess_apart(self, source: Source, task: Task, substitutes: Mapping[str, Function]) -> Assessment:
         """Tests and prerequisites run course code on the student's values, so they need limits too."""
+        name, seconds = task.name, self.setting.seconds + 1 + TEST_SECONDS * bool(task.tests)
+        try:
+            items, calls = self._apart(
+                partial(self._assess, source, [task], substitutes), Assessment, seconds
+            )
+        except Stopped as error:
+            outcome = stop_outcome(error)
+            message = limit_message(outcome, self.setting)
+            return {name: Item(name, 0.0, task.points, verdict_of(outcome), message)}, {}
+        if _needs_feedback(items[name]):  # in a fork of its own, so that explaining never costs a mark
+            items[name] = replace(items[name], message=self._hidden_only(items[name]) or _IN_PLACE)
+            if task.hidden:
+                _ = task.practice  # drawn here, so that it outlives the fork
+                with suppress(Stopped):
+                    job = partial(self._feedback, source, [task], substitutes, items)
+                    items = self._apart(job, dict[str, Item], 2 * self.setting.seconds + 1)
+        return items, calls
+
+    def _apart(self, job: Callable[[], T], kind: Any, seconds: float) -> T:
         from ..sandbox.bounded import bounded
 
-        setting = self.setting
-        if task.hidden:
-            _ = task.practice  # drawn here, so that it outlives the fork
         try:
-            job = lambda: self._assess(source, [task], substitutes)  # noqa: E731
-            return bounded(job, Assessment, setting.seconds + 1, setting.memory_mb)
-        except Stopped as error:
-            setting.launcher.spawn().close()  # ends the worker that the fork left behind
-            outcome = stop_outcome(error)
-            item = Item(task.name, 0.0, task.points, verdict_of(outcome), limit_message(outcome, setting))
-            return {task.name: item}, {}
+            return bounded(job, kind, seconds, self.setting.memory_mb)
+        except Stopped:
+            self.setting.launcher.spawn().close()  # ends the worker that the fork left behind
+            raise
 
     def _assess(
         self, source: Source, tasks: Sequence[Task], substitutes: Mapping[str, Function]
@@ -109,12 +130,19 @@ class Judge:
             runnable = [task for task in tasks if task.name not in items]
             for number, task in enumerate(runnable, 1):
                 items[task.name] = self._examine(session, task, runnable[number:])
-        # A worker can remember hidden inputs, so all that is shown comes from a fresh one.
-        with closing(Session(self.setting, source, substitutes)) as session:
-            for task in tasks:
-                if items[task.name].groups and items[task.name].verdict is not Verdict.PASSED:
-                    items[task.name] = self._explain(session, task, items[task.name])
         return items, {name: list(outline.calls) for name, outline in outlines.items()}
+
+    def _feedback(
+        self,
+        source: Source,
+        tasks: Sequence[Task],
+        substitutes: Mapping[str, Function],
+        items: dict[str, Item],
+    ) -> dict[str, Item]:
+        """A worker can remember hidden inputs, so all that is shown comes from a fresh one."""
+        failed = [task for task in tasks if _needs_feedback(items[task.name])]
+        with closing(Session(self.setting, source, substitutes)) as session:
+            return {task.name: self._explain(session, task, items[task.name]) for task in failed}
 
     def _examine(self, session: Session, task: Task, following: Sequence[Task]) -> Item:
         session.begin(self.setting.seconds)
@@ -132,18 +160,15 @@ class Judge:
         return score(task.name, task.points, marks, changed)
 
     def _explain(self, session: Session, task: Task, item: Item) -> Item:
-        found = Diagnosis((), ())
-        if task.drawer and task.hidden:
-            # It has had its full time once already; a quarter is enough to show where it sticks.
-            session.begin(self.setting.seconds * (0.25 if item.verdict is Verdict.TIMEOUT else 2))
-            stepwise = item.verdict is not Verdict.WRONG
-            found = diagnose(session, task.drawer.contract, task.practice, stepwise)
+        assert task.drawer
+        # It has had its full time once already; a quarter is enough to show where it sticks.
+        session.begin(self.setting.seconds * (0.25 if item.verdict is Verdict.TIMEOUT else 2))
+        stepwise = item.verdict is not Verdict.WRONG
+        found = diagnose(session, task.drawer.contract, task.practice, stepwise)
+        unseen = self._hidden_only(item) if all(found.right) or not found.message else ""
         return replace(
             item,
-            message="\n".join(
-                filter(None, [self._hidden_only(item) if all(found.right) else "", found.message])
-            )
-            or "It changes an argument in place, so the caller's data changes too. Work on a copy.",
+            message="\n".join(filter(None, [unseen, found.message])) or _IN_PLACE,
             mistake=found.mistake,
             example=found.example,
             hard_coded=self._is_hard_coded(session, task, found),
@@ -180,10 +205,14 @@ class _Student:
         return self._session.link.request("load", name)
 
 
+def _needs_feedback(item: Item) -> bool:
+    return bool(item.groups) and item.verdict is not Verdict.PASSED
+
+
 def _outcome_of(error: BaseException | None) -> Outcome | None:
     if error is None:
         return None
-    if isinstance(error, MemoryError):
+    if isinstance(error, (MemoryError, TooLarge)):
         return Outcome("over_limit")
     return Outcome("raised" if hasattr(error, "from_remote") else "returned")
 

@@ -10,7 +10,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from ..values import Malformed, decode, encode
+from ..values import Malformed, TooLarge, decode, encode
 from .cases import Function, state_of
 
 
@@ -24,7 +24,7 @@ class Link:
         operations: Mapping[str, Function],
     ) -> None:
         self._send, self._receive = send, receive
-        self._operations = {"call": _call, **operations}
+        self._operations = dict(operations)
         self._lent: list[Any] = []
         self.arguments_changed = False
 
@@ -59,6 +59,9 @@ class Link:
         if isinstance(value, Remote):
             return ["yours", value._number_]
         self._lent.append(value)
+        self._operations["call"] = (
+            _call  # not before: a judge that lends nothing must do no work for a worker
+        )
         return ["mine", len(self._lent) - 1]
 
     def _borrow(self, description: list[Any]) -> Any:
@@ -74,7 +77,7 @@ def _call(function: Function, arguments: list[Any], keywords: dict[str, Any]) ->
 
 def _raise_remote(classes: list[Any], text: str) -> NoReturn:
     """Raise the nearest ordinary exception, so that `pytest.raises(ValueError)` works."""
-    known = {**vars(builtins), "LinAlgError": np.linalg.LinAlgError}
+    known = {**vars(builtins), "LinAlgError": np.linalg.LinAlgError, "TooLarge": TooLarge}
     error: Exception = RuntimeError(text)
     for kind in (known.get(name) for name in classes if isinstance(name, str)):
         if isinstance(kind, type) and issubclass(kind, Exception):

@@ -7,12 +7,14 @@ from typing import Any, NamedTuple
 
 from ..sandbox.process import Crashed, Launcher, OutOfSpace, OutOfTime, Process, Stopped
 from ..submission.source import Source
-from ..values import Malformed, TooLarge, encode
+from ..values import Malformed, TooLarge, encode, footprint
 from .cases import MAX_TEXT, Case, Contract, Function, Outcome, describe_helper
 from .link import Link
 
 WORKER = f"{__package__}.worker"
 READING_SECONDS = 10.0
+PROMISED_BYTES = 1 << 20  # of arguments sent ahead, whose reading is on an earlier exercise's clock
+SURPLUS_BYTES = 2 << 20  # the room for a result that is far larger than the right one
 
 Batches = Sequence[Sequence[Case]]
 Job = tuple[Contract, Batches]
@@ -75,7 +77,8 @@ class Session:
         if batches and not self.stop:
             with self.guarded():
                 if not self._posted:
-                    self._post([(contract, batches), *then], detailed)
+                    ahead = sum(len(case.request) for _, later in then for batch in later for case in batch)
+                    self._post([(contract, batches), *(then if ahead < PROMISED_BYTES else ())], detailed)
                 self._posted -= 1
                 for batch in batches:
                     outcomes += _checked(self.link.reply(), batch)
@@ -166,9 +169,13 @@ def _checked(reply: Any, batch: Sequence[Case]) -> list[Outcome]:
                 if [type(text) for text in texts] != [str] * 3:
                     raise Malformed
                 error, detail, printed = (_printable(text[:MAX_TEXT]) for text in texts)
-                outcome = Outcome(kind, value, changed, error[:80], detail, printed)
+                outcome = Outcome(
+                    kind, value if kind == "returned" else b"", changed, error[:80], detail, printed
+                )
             case _:
                 raise Malformed
+        if len(value) > 32 * len(case.answer) and footprint(value) > SURPLUS_BYTES:
+            outcome = Outcome("over_limit")
         if outcome.kind == "returned" and value != case.answer:
             _ = outcome.result  # a forged value must fail here, where it is the worker's fault
         outcomes.append(outcome)

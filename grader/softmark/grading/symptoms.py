@@ -98,9 +98,7 @@ def _pattern(contract: Contract, path: Path, trials: Sequence[Trial]) -> str | N
     with np.errstate(all="ignore"):
         if always(np.transpose):
             return "is the transpose of the right answer"
-        if all(
-            got.size == want.size and np.squeeze(got).shape == np.squeeze(want).shape for got, want in pairs
-        ):
+        if all(np.squeeze(got).shape == np.squeeze(want).shape for got, want in pairs):
             pairs = [(got.reshape(want.shape), want) for got, want in pairs]
             if always(np.asarray):
                 return "holds the right numbers, so only its axes need to change"
@@ -133,7 +131,7 @@ def _pairs(path: Path, trials: Sequence[Trial]) -> list[Pair]:
         except (LookupError, TypeError):
             return []
         got, want = as_numbers(got), as_numbers(want)
-        if got is None or want is None or "c" in (got.dtype.kind, want.dtype.kind):
+        if got is None or want is None or got.size != want.size or "c" in (got.dtype.kind, want.dtype.kind):
             return []
         pairs.append((got.astype(float), want.astype(float)))
     return pairs

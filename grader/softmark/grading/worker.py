@@ -2,6 +2,8 @@
 
 import operator
 import random
+import sys
+import warnings
 from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import Any
@@ -52,26 +54,30 @@ class Worker:
         answers = (outcomes for job in jobs for outcomes in self._answer(*job, detailed))
         for _ in range(sum(len(batches) for _, _, batches in jobs) - 1):
             self.link.post("value", next(answers))
-        return next(answers)
+        (last,) = answers
+        return last
 
     def _answer(
         self, name: str, driver: bytes, batches: list[list[bytes]], detailed: bool
     ) -> Iterator[list[Any]]:
         revive = partial(revive_helper, self.program.helper)
         explain = self.program.explain if detailed else None
-        try:
-            function, failed = driven(self.load(name), decode(driver, revive)), None
-        except BaseException as error:
-            failed = failure(error, explain)
-        for batch in batches:
-            yield [(failed or attempt(function, decode(call, revive), explain)).plain() for call in batch]
+        with np.errstate(), warnings.catch_warnings():  # what one exercise sets must not trip the next
+            try:
+                function, failed = driven(self.load(name), decode(driver, revive)), None
+            except BaseException as error:
+                failed = failure(error, explain)
+            for batch in batches:
+                yield [(failed or attempt(function, decode(call, revive), explain)).plain() for call in batch]
 
 
 def serve(channel: Channel) -> None:
     # The same file must get the same score, so "unseeded" generators, numpy's too, start alike every time.
     random.seed(0)
     random._urandom = random.randbytes  # type: ignore[attr-defined]
-    np.seterr(all="ignore")
+    if "numpy.random" in sys.modules:  # then it drew its seed before this worker began
+        np.random.seed(random.getrandbits(32))
+    warnings.showwarning = lambda *_, **__: None  # they still arise, since code may catch them
     Worker(channel).link.reply()
 
 

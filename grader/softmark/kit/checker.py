@@ -35,8 +35,8 @@ def public() -> Frozen:
 def check(source: Source | None = None, only: Sequence[str] = ()) -> dict[str, Item]:
     kit = public()
     exercises = [pair for pair in kit.exercises if pair[0].name in only or not only]
-    launcher = PlainLauncher(WORKER, kit.memory_mb)
-    setting = Setting(launcher, kit.packages, kit.helpers, kit.seconds, kit.memory_mb)
+    launcher = PlainLauncher(WORKER, kit.memory_mb, kit.packages)
+    setting = Setting(launcher, ["numpy", *kit.packages], kit.helpers, kit.seconds, kit.memory_mb)
     with closing(Session(setting, source or find_work(None), {})) as session:
         outlines = session.outline([contract for contract, _ in exercises])
         items = {c.name: _item(session, c, practice, outlines[c.name]) for c, practice in exercises}

@@ -15,7 +15,7 @@ FILE = "public_cases.bin"
 @dataclass(frozen=True)
 class Frozen:
     assignment: str
-    packages: Sequence[str]
+    packages: Sequence[str]  # besides numpy
     helpers: Mapping[str, str]
     seconds: float
     memory_mb: int

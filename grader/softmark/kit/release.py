@@ -2,9 +2,11 @@
 
 import ast
 import base64
+import io
 import json
 import mimetypes
 import re
+import zipfile
 from pathlib import Path
 from urllib.parse import unquote
 
@@ -62,6 +64,13 @@ def solution_files(assignment: Assignment) -> dict[str, bytes]:
         filter(None, ["\n".join(imports), *(p for p in dict.fromkeys(pieces) if p not in imports)])
     )
     return kit_files(assignment) | {f"{assignment.name}.py": f"{solution}\n".encode()}
+
+
+def zipped(folder: str, files: dict[str, bytes]) -> bytes:
+    with zipfile.ZipFile(buffer := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, data in files.items():
+            archive.writestr(f"{folder}/{name}", data)
+    return buffer.getvalue()
 
 
 def _excerpt(text: str, wanted: set[str]) -> list[str]:
@@ -133,9 +142,15 @@ def _public_cases(assignment: Assignment) -> bytes:
     drawers = [Drawer(exercise, assignment.root) for exercise in assignment.exercises.values()]
     settings, limits = assignment.settings, assignment.settings.limits
     exercises = [(drawer.contract, drawer.practice(PUBLIC)) for drawer in drawers]
-    packages = ["numpy", *settings.packages]
     return freeze(
-        Frozen(assignment.name, packages, assignment.helpers, limits.seconds, limits.memory_mb, exercises)
+        Frozen(
+            assignment.name,
+            settings.packages,
+            assignment.helpers,
+            limits.seconds,
+            limits.memory_mb,
+            exercises,
+        )
     )
 
 

@@ -79,19 +79,22 @@ class ForkServer:
             ours.close()
             os.close(bell)
             raise SoftmarkError(_LOST)
+        # The last worker is dead. Were the server to list its files, each later fork would hold their names.
+        for name in os.listdir(self.scratch):
+            os.unlink(self.scratch / name)
         return _Forked(self, ours, bell, int.from_bytes(pid, "little"))
 
     def close(self) -> None:
         with self.control, suppress(OSError):
             self.control.shutdown(socket.SHUT_RDWR)  # reaches the server even if a fork shares the socket
         self._process.wait()
-        shutil.rmtree(self._folder, ignore_errors=True)
+        shutil.rmtree(self._folder, ignore_errors=True)  # in case the server was killed before it could
 
 
 class _Forked(Process):
     def __init__(self, server: ForkServer, link: socket.socket, bell: int, pid: int) -> None:
         self._server, self._link, self._bell = server, link, bell
-        self._outgoing = b""
+        self._outgoing = bytearray()
         self._poll = select.poll()
         self._poll.register(bell, select.POLLIN)
         link.setblocking(False)
@@ -100,14 +103,16 @@ class _Forked(Process):
     def _write(self, data: bytes) -> None:
         self._outgoing += data
         try:
-            self._outgoing = self._outgoing[self._link.send(self._outgoing) :]
+            del self._outgoing[: self._link.send(self._outgoing)]
         except BlockingIOError:
             pass
         except OSError:
-            self._outgoing = b""  # the next read finds that it has gone
+            self._outgoing.clear()  # the next read finds that it has gone
 
     def _read(self, timeout: float) -> bytes | None:
         while True:
+            if self._outgoing:
+                self._write(b"")
             try:
                 return self._link.recv(CHUNK)
             except ConnectionResetError:
@@ -121,14 +126,14 @@ class _Forked(Process):
             timeout -= time.monotonic() - start
             with suppress(BlockingIOError):
                 os.eventfd_read(self._bell)
-            if self._outgoing:
-                self._write(b"")
 
     def _check_space(self) -> None:
-        with suppress(FileNotFoundError):
-            sizes = [entry.stat().st_size for entry in os.scandir(self._server.scratch)]
-            if len(sizes) > SCRATCH_FILES or sum(sizes) > SCRATCH_BYTES:
-                raise OutOfSpace
+        files, size = list(os.scandir(self._server.scratch)), 0
+        for file in files:
+            with suppress(FileNotFoundError):
+                size += file.stat().st_size
+        if len(files) > SCRATCH_FILES or size > SCRATCH_BYTES:
+            raise OutOfSpace
 
     def _exit_code(self) -> int:
         control = self._server.control

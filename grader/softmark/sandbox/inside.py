@@ -2,7 +2,11 @@
 
 import os
 import sys
+import time
+from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
+from typing import NoReturn
 
 from .channel import Channel
 
@@ -27,7 +31,31 @@ def limit_memory(megabytes: int) -> None:
         resource.setrlimit(resource.RLIMIT_AS, (limit, limit))
 
 
-def main(_standard_path: list[str], entry: str, memory_mb: str) -> None:
+def preload(packages: Sequence[str]) -> None:
+    """Import packages with the parts that they load on first use, so that no student pays for those."""
+    for package in map(import_module, packages):
+        for name in getattr(package, "__all__", ()):
+            with suppress(Exception):  # such as a part that needs another package
+                getattr(package, name)
+
+
+def _keep_one_thread() -> None:
+    """End with the judge, even in an endless loop. Then refuse threads, as the sandbox will."""
+    from threading import Thread
+
+    def watch(parent: int) -> NoReturn:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    def refuse(_thread: Thread) -> NoReturn:
+        raise RuntimeError("can't start new thread")
+
+    Thread(target=watch, args=[os.getppid()], daemon=True).start()
+    Thread.start = refuse  # type: ignore[method-assign, assignment]
+
+
+def main(_standard_path: list[str], entry: str, memory_mb: str, *packages: str) -> None:
     channel = Channel(os.dup(0), os.dup(1))
     if sys.platform == "win32":
         import msvcrt
@@ -36,6 +64,10 @@ def main(_standard_path: list[str], entry: str, memory_mb: str) -> None:
             msvcrt.setmode(descriptor, os.O_BINARY)
     module = import_module(entry)
     silence()
+    for package in packages:
+        with suppress(ImportError):  # a student need not install what their code does not use
+            preload([package])
+    _keep_one_thread()
     limit_memory(int(memory_mb))
     channel.send(b"")
     module.serve(channel)

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from collections.abc import Sequence
 from contextlib import suppress
 from queue import Empty, Queue, SimpleQueue
 from threading import Thread
@@ -13,8 +14,8 @@ from .process import Process, Stopped, clean_environment, python_command
 class PlainLauncher:
     isolation = "none"
 
-    def __init__(self, entry: str, memory_mb: int) -> None:
-        self._command = python_command("inside", [entry, str(memory_mb)])
+    def __init__(self, entry: str, memory_mb: int, packages: Sequence[str]) -> None:
+        self._command = python_command("inside", [entry, str(memory_mb), *packages])
 
     def spawn(self) -> Process:
         process = _Subprocess(self._command)

@@ -60,20 +60,25 @@ class Process(ABC):
                     payload = bytes(incoming[HEADER:end])
                     del incoming[:end]
                     return payload
-            wait = self._next_tick - time.monotonic()
-            chunk = self._read(max(wait, 0))
-            if chunk == b"":
-                raise _ending(self._exit_code())
-            incoming += chunk or b""
-            if chunk is None or wait <= 0:
-                self._tick(silent=chunk is None)
+            if (wait := self._next_tick - time.monotonic()) > 0:
+                self._hear(wait)
+            else:
+                self._tick()
 
-    def _tick(self, silent: bool) -> None:
+    def _hear(self, timeout: float) -> bool:
+        chunk = self._read(timeout)
+        if chunk == b"":
+            raise _ending(self._exit_code())
+        self._incoming += chunk or b""
+        return chunk is not None
+
+    def _tick(self) -> None:
         self._next_tick = time.monotonic() + TICK
+        silent = not self._hear(0)
         cpu, runnable = _usage(self.pid)
         if self._cpu_at_start is None:
             self._cpu_at_start = cpu
-        if silent and not runnable:
+        if silent and not runnable and not self._hear(0):  # it may have spoken since, and be waiting for us
             self._slept += TICK
         self.used = cpu - self._cpu_at_start + self._slept
         if self.used > self._allowed:

@@ -16,7 +16,7 @@ from typing import NoReturn
 
 from .channel import Channel
 from .files import ListedModules, enter_chroot, enter_landlock, readable_paths
-from .inside import limit_memory, silence
+from .inside import limit_memory, preload, silence
 from .protocol import READY, REPORT, SCRATCH_BYTES, SPAWN, STATUS
 
 _PR_SET_PDEATHSIG, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 1, 22, 38
@@ -32,18 +32,19 @@ class _Filter(ctypes.Structure):
 def main(
     standard_path: list[str], route: str, scratch: str, entry: str, memory_mb: str, *packages: str
 ) -> None:
+    folder = os.path.dirname(os.path.dirname(scratch))
+    _leave_a_cleaner(folder)
     control = socket.socket(fileno=os.dup(0))
     silence()
     try:
-        for package in packages:
-            import_module(package)
+        preload(packages)
         module = import_module(entry)
         module.warm_up()
         readable = readable_paths(standard_path)
         program = control.recv(1 << 16)
         syscalls = _Filter(len(program) // 8, program)
         _confine(route, readable, scratch, int(memory_mb))
-        _test_confinement(syscalls, readable, canary=os.path.dirname(os.path.dirname(scratch)) + "/canary")
+        _test_confinement(syscalls, readable, canary=f"{folder}/canary")
     except Exception as error:
         control.send(f"{type(error).__name__}: {error}".encode())
         return
@@ -52,11 +53,24 @@ def main(
     _serve(control, syscalls, module.serve)
 
 
+def _leave_a_cleaner(folder: str) -> None:
+    """Go on in a child. The parent stays unconfined, to remove the folder however the judge has ended."""
+    if server := os.fork():
+        silence()
+        import shutil
+
+        os.waitpid(server, 0)
+        shutil.rmtree(folder, ignore_errors=True)
+        os._exit(0)
+
+
 def _confine(route: str, readable: list[str], scratch: str, memory_mb: int) -> None:
     sys.meta_path.append(ListedModules(readable))
     limit_memory(memory_mb)
     {"landlock": enter_landlock, "chroot": enter_chroot}[route](readable, scratch)
     sys.path.clear()
+    if pools := sys.modules.get("threadpoolctl"):  # scikit-learn's, which found /proc when it was imported
+        vars(pools)["_HAS_PROCFS"] = False
     sys.dont_write_bytecode = True
     os.environ["HOME"] = os.environ["TMPDIR"] = os.getcwd()
     for kind, limit in [
@@ -77,8 +91,6 @@ def _serve(control: socket.socket, syscalls: _Filter, serve: Callable[[Channel],
         if worker:  # whatever the request, the last worker's turn is over
             os.kill(worker, signal.SIGKILL)
             status = os.waitpid(worker, 0)[1]
-            for name in os.listdir():
-                os.unlink(name)
             if request == REPORT:
                 control.send(STATUS.pack(worker, status))
             worker = 0

@@ -8,7 +8,7 @@ from functools import cache
 # Enough to compute, import modules and use files. No sockets, processes, threads, signals to others,
 # links, folders, or changes to owners, modes and limits.
 ALLOWED = """
-    read readv pread64 write writev pwrite64 lseek close dup dup2 dup3 ftruncate fsync
+    read readv pread64 write writev pwrite64 lseek close dup dup2 dup3 ftruncate
     stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat getdents64 getcwd
     unlink unlinkat rename renameat
     mmap munmap mremap mprotect madvise brk futex
@@ -22,6 +22,7 @@ ALLOWED = """
 def compile_filter() -> bytes:
     """The seccomp program. Compiling takes longer than grading a submission, so it is done once."""
     import fcntl
+    import termios
 
     from pyseccomp import ALLOW, EQ, ERRNO, MASKED_EQ, Arg, Attr, SyscallFilter
 
@@ -29,13 +30,18 @@ def compile_filter() -> bytes:
     rules.set_attr(Attr.ACT_BADARCH, ERRNO(errno.EPERM))
     for name in ALLOWED:
         rules.add_rule(ALLOW, name)
+    # Waiting for the disk is on nobody's clock, so a worker never gets to: syncing does nothing.
+    waits = os.O_SYNC | os.O_DIRECT
+    for name in ("fsync", "fdatasync"):
+        rules.add_rule(ERRNO(0), name)
     for name, flags in (("open", 1), ("openat", 2)):
         # Before its third version, Landlock lets O_RDONLY | O_TRUNC empty any readable file.
-        rules.add_rule(ALLOW, name, Arg(flags, MASKED_EQ, os.O_TRUNC, 0))
+        rules.add_rule(ALLOW, name, Arg(flags, MASKED_EQ, os.O_TRUNC | waits, 0))
         for mode in (os.O_WRONLY, os.O_RDWR):
-            rules.add_rule(ALLOW, name, Arg(flags, MASKED_EQ, os.O_ACCMODE, mode))
+            rules.add_rule(ALLOW, name, Arg(flags, MASKED_EQ, os.O_ACCMODE | waits, mode))
     for command in (fcntl.F_GETFD, fcntl.F_SETFD, fcntl.F_GETFL, fcntl.F_DUPFD_CLOEXEC):
         rules.add_rule(ALLOW, "fcntl", Arg(1, EQ, command))  # F_SETOWN would signal another process
+    rules.add_rule(ALLOW, "ioctl", Arg(1, EQ, termios.FIOCLEX))  # temporary files need it
     with tempfile.TemporaryFile() as file:
         rules.export_bpf(file)
         file.seek(0)
