@@ -13,7 +13,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZipFile
 
-from measure import SOFTMARK, Cost, measure
+from measure import SOFTMARK, Cost, measure, typical
 
 import softmark
 from softmark.quiz import load_questions
@@ -95,8 +95,7 @@ def _papers(course: softmark.Course) -> list[Row]:
 
     issue(1)
     measure(SOFTMARK, "quiz", "mark", "ten", "1/staff/key.csv", "--out", "warm", cwd=root)
-    imports = [measure(sys.executable, "-c", "import numpy", cwd=root) for _ in range(15)]
-    unit = sorted(imports, key=lambda cost: cost.cpu)[len(imports) // 2]
+    unit = typical(sys.executable, "-c", "import numpy", cwd=root, runs=15)
     issued = issue(STUDENTS)
     _sit(course, root / "sat.csv")
     marked = measure(SOFTMARK, "quiz", "mark", "ten", "sat.csv", "--out", "marked", cwd=root)

@@ -119,8 +119,8 @@ def padding_and_stride(q):
     sides = {s: conv_output_size(n, k, s, pad) for s in (stride - 1, stride + 1)}
     q.require(side not in sides.values())
     q.say(
-        rf"A ${k} \times {k}$ filter slides over an image of ${n} \times {n}$ pixels. A padding of $p$ adds "
-        "$p$ zeros on every side, and a window that does not fit entirely is dropped."
+        rf"A filter of size ${k} \times {k}$ slides over an image of ${n} \times {n}$ pixels. "
+        "A padding of $p$ adds $p$ zeros on every side, and a window that does not fit entirely is dropped."
     )
     q.ask_count(
         "With stride 1, what padding makes the output as large as the image?",

@@ -54,9 +54,9 @@
 // Each is (label, text, whether it is ticked). Short ones share a line.
 #let options(several, ..all) = layout(room => {
   let cells = all.pos().map(((label, body, ticked)) => grid(
-    columns: 3, column-gutter: 5pt, align: horizon,
+    columns: if label == "" { 2 } else { 3 }, column-gutter: 5pt, align: horizon,
     box(width: 9pt, height: 9pt, stroke: 0.7pt, radius: if several { 0pt } else { 50% }, fill: if ticked { black }),
-    label, body,
+    ..if label != "" { (label,) }, body,
   ))
   let widest = calc.max(..cells.map(cell => measure(cell).width)) + 18pt
   let across = per-row(cells.len(), widest, room.width)
