@@ -61,6 +61,12 @@ def row_sums_lose_axis(z):
     return exps / exps.sum(axis=-1)
 
 
+@softmax.mistake("The row maxima and sums lost their axis, so they line up with the columns. See `keepdims`.")
+def no_keepdims(z):
+    exps = np.exp(z - z.max(axis=-1))
+    return exps / exps.sum(axis=-1)
+
+
 @softmax.mistake("You divided the scores by their sum. Exponentiate first, so that all are positive.")
 def no_exponential(z):
     return z / z.sum(axis=-1, keepdims=True)

@@ -150,6 +150,11 @@ def manhattan_step(X, centers):
     return means(X, by_manhattan(X, centers), centers)
 
 
+@kmeans_step.mistake("Only the first center moves. Is your `return` inside the loop?")
+def moves_first_center_only(X, centers):
+    return np.vstack([clustering.kmeans_step(X, centers)[:1], centers[1:]])
+
+
 @kmeans_step.mistake(LAST_TIE)
 def tie_to_last_center(X, centers):
     return means(X, by_last_tie(X, centers), centers)

@@ -140,6 +140,11 @@ def bias_per_channel(x, w, b, stride, pad):
     return convolution.conv2d(x, w, b * x.shape[1], stride, pad)
 
 
+@conv2d.mistake("The bias is inside the window's sum, so it counts once per weight. Add it after summing.")
+def bias_per_weight(x, w, b, stride, pad):
+    return convolution.conv2d(x, w, b * w[0].size, stride, pad)
+
+
 @conv2d.mistake("Each filter's bias is missing from its outputs.")
 def no_bias(x, w, b, stride, pad):
     return convolution.conv2d(x, w, 0 * b, stride, pad)

@@ -88,7 +88,7 @@ def argmax_for_max(Q, s, a, r, s_next, alpha, gamma):
     return with_entry(Q, s, a, (1 - alpha) * Q[s, a] + alpha * (r + gamma * Q[s_next].argmax()))
 
 
-@q_update.mistake("That is the right new entry, but the function returns the whole table.")
+@q_update.mistake("That is the right new entry, but you should return the whole table.")
 def entry_only(Q, s, a, r, s_next, alpha, gamma):
     return reinforcement.q_update(Q, s, a, r, s_next, alpha, gamma)[s, a]
 

@@ -109,7 +109,8 @@ def many_classes_split(rng, size):
 @information_gain.cases("a pure or empty side")
 @split_entropy.cases("a pure or empty side")
 def pure_side(rng, size):
-    mixed, plain = labels(rng, [1, rng.integers(1, size + 2)]), np.zeros(size if size < 3 else 0, dtype=int)
+    mixed = labels(rng, [1, rng.integers(1, size + 2)])
+    plain = np.full(size if size < 3 else 0, size - 1)  # all 0, all 1, then empty
     return (plain, mixed) if size % 2 else (mixed, plain)
 
 
