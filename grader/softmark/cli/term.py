@@ -81,7 +81,8 @@ def override(
 ) -> None:
     """Set a student's final mark, with a reason.
 
-    POINTS is a number, or a percentage such as 85%. No penalty, new attempt or regrade changes it.
+    POINTS is a number, or a percentage such as 85%, which follows the maximum. No penalty or new attempt
+    changes it.
     """
     from ..api.term.decisions import override, withdraw
 

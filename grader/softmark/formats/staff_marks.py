@@ -22,6 +22,7 @@ class StaffMark:
     who: Student
     part: str
     points: float
+    percent: float | None
     comment: str
 
 
@@ -38,6 +39,11 @@ def read_points(text: str, maximum: float) -> float:
     if found[3] and float(found[3].replace(",", ".")) != maximum:
         raise SoftmarkError(f"{text!r} is not out of {maximum:g}, as this work is. Write the points alone.")
     return round(float(found[1].replace(",", ".")) * (maximum / 100 if found[2] else 1), 4)
+
+
+def read_percent(text: str) -> float | None:
+    """85 for `85%`, and None for a mark in points."""
+    return read_points(text, 100) if "%" in unicodedata.normalize("NFKC", text) else None
 
 
 def read_staff_marks(
@@ -67,9 +73,11 @@ def read_staff_marks(
                 raise table.error(row, str(error)) from None
             if points > parts[part]:
                 raise table.error(row, f"{part} is out of {parts[part]:g}, so {points:g} is too many points.")
-            mark = StaffMark(who, part, points, "\n".join(row[comment].splitlines()))
+            mark = StaffMark(
+                who, part, points, read_percent(row[column]), "\n".join(row[comment].splitlines())
+            )
             earlier, line = marks.setdefault((who.id, part), (mark, row.line))
-            if earlier != mark:
+            if (earlier.points, earlier.comment) != (mark.points, mark.comment):
                 raise table.error(row, f"{who.id} has another mark for {part} on line {line}. Keep one.")
     return [mark for mark, _ in marks.values()], notes
 

@@ -25,7 +25,7 @@ def term_marks(
             student,
             assessment,
             [one for one in attempts if one.assessment == assessment.name],
-            tuple(one for one in decisions if one.assessment == assessment.name),
+            tuple(_rescaled(one, assessment) for one in decisions if one.assessment == assessment.name),
             max(0, assessment.policy.grace_days - spent),
         )
         spent += mark.grace_days
@@ -49,6 +49,13 @@ def in_order(attempts: Sequence[Attempt]) -> list[Attempt]:
         latest = max(latest, moment)
         ranked.append((moment, one.id, one))
     return [one for *_, one in sorted(ranked)]
+
+
+def _rescaled(decision: Decision, assessment: Assessment) -> Decision:
+    """A staff mark, with its points out of what its part is worth today."""
+    if decision.kind is Kind.STAFF_MARK and decision.part in assessment.staff_marked:
+        return replace(decision, points=decision.worth(assessment.staff_marked[decision.part]))
+    return decision
 
 
 def _mark(
@@ -80,7 +87,8 @@ def _mark(
     if (Kind.EXCUSE, "") in decided:
         return replace(mark, status=Status.EXCUSED, score=None, grace_days=0, penalty=0)
     if override := decided.get((Kind.OVERRIDE, "")):
-        return replace(mark, status=Status.OVERRIDDEN, score=override.points, grace_days=0, penalty=0)
+        score = override.worth(mark.max_score)
+        return replace(mark, status=Status.OVERRIDDEN, score=score, grace_days=0, penalty=0)
     return mark
 
 

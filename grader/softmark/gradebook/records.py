@@ -88,6 +88,11 @@ class Decision:
     reason: str = ""
     author: str = ""
     made: datetime | None = None  # set when it is stored
+    percent: float | None = None  # if `points` were given as one
+
+    def worth(self, maximum: float) -> float | None:
+        """Its points today. A percentage follows the maximum."""
+        return self.points if self.percent is None else round(self.percent * maximum / 100, 4)
 
 
 class Status(str, Enum):

@@ -57,9 +57,8 @@ students = Table(
     Column("login", Words, nullable=False),
     Column("canvas_id", Words, nullable=False),
     Column("group", Words, nullable=False),
-    Column(
-        "standing", Text, nullable=False
-    ),  # enrolled, dropped, or unlisted: seen while there was no roster
+    # enrolled, dropped, or unlisted: seen while there was no roster
+    Column("standing", Text, nullable=False),
 )
 
 # Stored once, however many students or attempts share them.
@@ -86,6 +85,7 @@ submissions = Table(
     Column("result", Integer),  # the one in force; none while the submission waits
     Index("submissions_by_assessment", "assessment", "student"),
     Index("submissions_by_student", "student"),
+    Index("submissions_by_result", "assessment", "result"),
 )
 
 # Rows here and in `decisions` are only ever added.
@@ -112,6 +112,7 @@ decisions = Table(
     Column("kind", Text, nullable=False),
     Column("part", Words, nullable=False),
     Column("points", Double),
+    Column("percent", Double),
     Column("days", Integer),
     Column("until", Moment),
     Column("withdrawn", Boolean, nullable=False),

@@ -4,6 +4,7 @@ import getpass
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
+from functools import partial
 from os import PathLike
 from pathlib import Path
 
@@ -11,7 +12,7 @@ from ...course import Course
 from ...course.dates import parse_deadline, show, to_moment
 from ...errors import SoftmarkError
 from ...formats.roster import Matcher
-from ...formats.staff_marks import read_points, read_staff_marks
+from ...formats.staff_marks import read_percent, read_points, read_staff_marks
 from ...gradebook.assessments import Assessment, find_assessment
 from ...gradebook.book import Gradebook
 from ...gradebook.explain import count
@@ -58,7 +59,7 @@ def override(
     extra_credit: bool = False,
     author: str = "",
 ) -> FinalMark:
-    """Set the final mark, in points or as `85%`. No penalty, new attempt or regrade changes it."""
+    """Set the final mark, whatever is handed in or regraded. Points stay, and `85%` follows the maximum."""
     if not reason.strip():
         raise SoftmarkError("An override needs a reason. Give it with --reason.")
     assessment = find_assessment(course, name)
@@ -69,7 +70,8 @@ def override(
         raise SoftmarkError(
             f"{name} is out of {mark.max_score:g}. If you mean {score:g}, add --extra-credit."
         )
-    decision = Decision(assessment.name, "", Kind.OVERRIDE, points=score, reason=reason)
+    percent = read_percent(str(points))
+    decision = Decision(assessment.name, "", Kind.OVERRIDE, points=score, percent=percent, reason=reason)
     return _decide(course, assessment, student, decision, author)[0]
 
 
@@ -128,16 +130,18 @@ def import_marks(course: Course, name: str, file: str | PathLike[str], *, author
         matcher = Matcher(enrolled or book.roster.members())
         marks, notes = read_staff_marks(Path(file), assessment.staff_marked, matcher, strangers=not enrolled)
         in_force = {
-            (one.student, one.part): (one.points, one.reason)
+            (one.student, one.part, one.points, one.percent, one.reason)
             for one in book.decisions.in_force(assessment.name)
             if one.kind is Kind.STAFF_MARK
         }
-        changed = [one for one in marks if in_force.get((one.who.id, one.part)) != (one.points, one.comment)]
+        changed = [m for m in marks if (m.who.id, m.part, m.points, m.percent, m.comment) not in in_force]
         book.roster.remember([one.who for one in changed])
-        blank = Decision(assessment.name, "", Kind.STAFF_MARK, author=author or _user())
+        staff_mark = partial(Decision, assessment.name, kind=Kind.STAFF_MARK, author=author or _user())
         book.decisions.add(
             [
-                replace(blank, student=one.who.id, part=one.part, points=one.points, reason=one.comment)
+                staff_mark(
+                    one.who.id, part=one.part, points=one.points, percent=one.percent, reason=one.comment
+                )
                 for one in changed
             ]
         )

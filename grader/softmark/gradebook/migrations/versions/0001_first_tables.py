@@ -38,6 +38,7 @@ def upgrade() -> None:
         sql.Column("result", sql.Integer),
         sql.Index("submissions_by_assessment", "assessment", "student"),
         sql.Index("submissions_by_student", "student"),
+        sql.Index("submissions_by_result", "assessment", "result"),
     )
     op.create_table(
         "results",
@@ -59,6 +60,7 @@ def upgrade() -> None:
         sql.Column("kind", sql.Text, nullable=False),
         sql.Column("part", sql.Text, nullable=False),
         sql.Column("points", sql.Double),
+        sql.Column("percent", sql.Double),
         sql.Column("days", sql.Integer),
         sql.Column("until", sql.DateTime),
         sql.Column("withdrawn", sql.Boolean, nullable=False),
