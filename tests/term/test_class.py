@@ -182,3 +182,16 @@ def test_marks_that_are_left_out_are_named(term):
     assert "zed has records but is not on the roster" in term.run("roster", "roster.csv")
     term.edit("course.yaml", "hw, lab", "hw")
     assert "lab has records but is no longer in the course" in term.run("export")
+
+
+def test_work_that_only_staff_mark_counts_once_it_is_marked(term):
+    term.set("staff_marked: {project: 20}", "course.yaml")
+    term.write({"roster.csv": "ada\nben\ncleo\n", "marks.csv": "student,project\nada,15\ncleo,0\n"})
+    term.run("roster", "roster.csv")
+    term.hand_in("ben")
+    term.run("import-marks", "project", "marks.csv")
+    assert "project has no mark for ben: waiting" in term.run(
+        "export", "--missing-as-zero", "--out", "all.csv"
+    )
+    totals = [(float(row["total"]), float(row["out_of"])) for row in term.rows("all.csv")]
+    assert totals == [(15, 30), (10, 10), (0, 30)]

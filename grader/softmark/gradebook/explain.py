@@ -9,7 +9,7 @@ STATUSES = {
     Status.EXCUSED: "excused",
     Status.MISSING: "nothing handed in",
     Status.WAITING: "waiting to be graded",
-    Status.UNMARKED: "waiting for staff to mark a part",
+    Status.UNMARKED: "waiting for a mark from staff",
 }
 
 

@@ -80,7 +80,7 @@ def _mark(
     if kept:
         options = [_outcome(mark, assessment, one, by_staff, extension is not None, grace) for one in kept]
         mark = _counted(options, assessment.policy)
-    elif any(parts):
+    elif any(parts) or assessment.kind == "staff":  # which nobody hands in, so it cannot be missing
         mark = replace(mark, status=Status.GRADED, score=round(by_staff, 4), earned=round(by_staff, 4))
     if mark.status is Status.GRADED and not all(parts):
         mark = replace(mark, status=Status.UNMARKED, score=None)

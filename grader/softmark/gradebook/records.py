@@ -102,7 +102,7 @@ class Status(str, Enum):
     TOO_LATE = "too late"
     MISSING = "missing"
     WAITING = "waiting"  # for the grader
-    UNMARKED = "unmarked"  # waiting for staff to mark a part
+    UNMARKED = "unmarked"  # waiting for staff to mark it, or a part of it
 
     def __str__(self) -> str:
         return self.value
