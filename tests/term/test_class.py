@@ -195,3 +195,20 @@ def test_work_that_only_staff_mark_counts_once_it_is_marked(term):
     )
     totals = [(float(row["total"]), float(row["out_of"])) for row in term.rows("all.csv")]
     assert totals == [(15, 30), (10, 10), (0, 30)]
+
+
+def test_a_quiz_is_issued_to_those_on_the_roster(term):
+    issue = ("quiz", "issue", "check", "--out", "papers")
+    assert "There is no roster" in term.run(*issue, code=2)
+    assert not (term.root / ".softmark/gradebook.sqlite").exists()
+    term.hand_in("zed")
+    assert "There is no roster" in term.run(*issue, code=2)
+    term.write({"old.csv": "ada\nben\n", "new.csv": "ada\ncleo\n"})
+    term.run("roster", "old.csv")
+    term.run("roster", "new.csv")
+    term.run(*issue)
+    assert [row["student"] for row in term.rows("papers/answers.csv")] == ["ada", "cleo"]
+    term.run("quiz", "mark", "check", "papers/staff/key.csv")
+    assert term.marks("quiz:check") == {"ada": 4, "cleo": 4}
+    assert "1 new, 1 as issued before" in term.run(*issue, "--roster", "old.csv")
+    assert "Give either" in term.run(*issue, "--roster", "old.csv", "--forms", 2, code=2)

@@ -12,8 +12,9 @@ from ..course.code import blamed
 from ..errors import SoftmarkError
 from ..formats.answers import read_answers
 from ..formats.names import safe_filenames
-from ..formats.roster import read_roster
+from ..formats.roster import Student, read_roster
 from ..formats.tables import write_csv
+from ..gradebook.location import has_gradebook
 from ..quiz import Question, Variant, load_questions
 from ..quiz.bank import select
 from ..quiz.draws import Draws
@@ -83,16 +84,17 @@ def issue_quiz(
 ) -> IssuedQuiz:
     """Write a page for each student or form, a blank answers.csv, and the keys under staff/.
 
+    With neither `roster` nor `forms`, the students are those on the gradebook's roster.
     Whoever has a paper keeps it, unless `fresh` sets all earlier papers aside. `pdf` puts a PDF beside
     each page, with a `page_size` of "a4" or "letter".
     """
     from ..reports.quiz_pages import paper_page
 
-    if (roster is None) == (forms is None) or not (roster or 1 <= (forms or 0) <= MAX_FORMS):
+    if forms is not None and (roster is not None or not 1 <= forms <= MAX_FORMS):
         raise SoftmarkError(f"Give either --roster FILE, or --forms N with N from 1 to {MAX_FORMS:,}.")
     quiz, out, notes = load_quiz(course, name), Path(out), []
     store, printer = PaperStore(course, name), _printer(course, page_size) if pdf else None
-    people = _people(Path(roster), store) if roster else []
+    people = [] if forms else _people(read_roster(Path(roster)) if roster else _enrolled(course), store)
     seats = {person.id: Seat(student=person.id, attempt=attempt) for person in people}
     seats |= {f"form-{form}": Seat(form=form, attempt=attempt) for form in form_names(forms or 0)}
     for folder in FOLDERS:
@@ -155,13 +157,22 @@ def _draw(course: Course, quiz: Quiz, seat: Seat) -> Paper:
         return make_paper(quiz, secret, seat)
 
 
-def _people(roster: Path, store: PaperStore) -> list[Person]:
+def _enrolled(course: Course) -> list[Student]:
+    from .term.roster import roster  # SQLAlchemy is slow to import
+
+    if has_gradebook(course) and (students := roster(course)):
+        return students
+    raise SoftmarkError(
+        "There is no roster. Load one with `softmark roster`, or give --roster FILE or --forms N."
+    )
+
+
+def _people(students: list[Student], store: PaperStore) -> list[Person]:
     """A student whose id came back from a spreadsheet as ADA, or without its zeros, is the same student."""
 
     def plain(student: str) -> str:
         return student.lstrip("0") if student.isdigit() else student.casefold()
 
-    students = read_roster(roster)
     listed = {student.id for student in students}
     earlier = {plain(person.id): person.id for person in store.people() if person.id not in listed}
     return [Person(earlier.pop(plain(s.id), s.id), s.name, s.email, s.login) for s in students]

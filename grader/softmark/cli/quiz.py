@@ -75,7 +75,7 @@ def practice(topic: str | None, count: int | None, seed: int | None) -> None:
 
 @quiz.command()
 @click.argument("name", metavar="QUIZ")
-@click.option("--roster", type=FILE, metavar="FILE", help="A personal paper for each student in it.")
+@click.option("--roster", type=FILE, metavar="FILE", help="A paper for each. Default: the loaded roster.")
 @click.option("--forms", type=int, metavar="N", help="N papers, named A, B, ..., for anyone to sit.")
 @click.option("--out", type=FILE, metavar="DIR", required=True, help="Where the papers and keys go.")
 @attempt_option
