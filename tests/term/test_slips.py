@@ -136,3 +136,12 @@ def test_an_export_is_not_named_as_another_kind_of_file(term):
     term.hand_in("ada")
     assert "writes a .csv file" in term.run("export", "--out", "marks.xlsx", code=2)
     assert not (term.root / "marks.xlsx").exists()
+
+
+@pytest.mark.parametrize("name", ["studenttest", "teststudent"])
+def test_canvass_test_student_is_graded_but_not_recorded(term, name):
+    trial = {f"{name}_9_19_hw.py": term.code()}
+    for files in (trial, trial | {"testada_1_11_hw.py": term.code()}):
+        said = term.run("grade", "hw", term.zip(files))
+        assert f"{name}_9 is Canvas's Test Student. That work is graded, but not recorded." in said
+    assert term.marks() == {"testada_1": 10}

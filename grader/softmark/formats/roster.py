@@ -93,7 +93,7 @@ def students_in(table: Table) -> Iterator[tuple[Row, Student]]:
         name = cell["name"] or f"{cell['first']} {cell['last']}".strip()
         if header_key(cell["role"]) in STAFF or not any(map(str.isalnum, "".join(row.cells))):
             continue
-        if canvas and (not cell["canvas"] or _words(name) == "student test"):
+        if canvas and (not cell["canvas"] or is_test_student(name)):
             continue
         known = cell["id"] or cell["student"] or cell["login"] or cell["email"] or cell["canvas"] or name
         if not (known := known or cell["participant"]):
@@ -105,6 +105,11 @@ def students_in(table: Table) -> Iterator[tuple[Row, Student]]:
 def is_canvas(table: Table) -> bool:
     """Whether this is a Canvas gradebook, where `ID` is Canvas's own number."""
     return table.column("SIS Login ID") is not None and table.column("ID") is not None
+
+
+def is_test_student(name: str) -> bool:
+    """Whether a name from Canvas is that of the account with which staff try an assignment."""
+    return "".join(filter(str.isalpha, name.casefold())) in ("studenttest", "teststudent")
 
 
 def _tidy(cell: str) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..roster import Matcher, NoMatch, Student
+from ..roster import Matcher, NoMatch, Student, is_test_student
 from .records import Entry, Intake, Parcel, Sender, Unmatched
 
 
@@ -57,6 +57,9 @@ def _claims(
         claims: dict[str, Claim] = {}
         for sender in parcel.senders:
             known, named = sender.known, _as_named(parcel, sender)
+            if known.canvas_id and is_test_student(known.name):
+                unmatched.append(named.unmatched("is Canvas's Test Student"))
+                continue
             who = matcher.identify(known) if roster else named.who
             team = teams.get(_team(known.name or known.id), [])
             if isinstance(who, Student):
