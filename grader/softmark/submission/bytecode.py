@@ -4,6 +4,7 @@ import sys
 from collections.abc import Iterator
 from opcode import opmap
 from types import CodeType
+from typing import NamedTuple
 
 _LOAD_GLOBAL, _LOAD_NAME, _IMPORT_NAME = (opmap[name] for name in ("LOAD_GLOBAL", "LOAD_NAME", "IMPORT_NAME"))
 _EXTENDED_ARG = opmap["EXTENDED_ARG"]
@@ -12,8 +13,17 @@ _OPTIMIZED = 1  # the flag of a function, as opposed to a module or a class body
 _COMPREHENSIONS = ("<listcomp>", "<setcomp>", "<dictcomp>", "<genexpr>")
 
 
-def uses(code: CodeType) -> tuple[set[str], set[str], set[str]]:
-    """The globals read as a statement runs, those that its functions read later, and what it imports."""
+class Uses(NamedTuple):
+    now: set[str]  # globals that are read as the statement runs
+    later: set[str]  # those that its functions read when they are called
+    imports: set[str]
+
+    @property
+    def names(self) -> set[str]:
+        return self.now | self.later
+
+
+def uses(code: CodeType) -> Uses:
     now: set[str] = set()
     later: set[str] = set()
     imports: set[str] = set()
@@ -33,7 +43,7 @@ def uses(code: CodeType) -> tuple[set[str], set[str], set[str]]:
                 pending.append((inner, later if waits else names))
                 if inner.co_name == "<genexpr>" and names is now:  # it may run now or later
                     pending.append((inner, later))
-    return now, later, imports
+    return Uses(now, later, imports)
 
 
 def _named(code: CodeType, raw: bytes, operations: bytes, operation: int, flag_bits: int) -> Iterator[str]:

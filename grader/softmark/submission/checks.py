@@ -36,9 +36,8 @@ def lost_by_colab(name: str, cells: Iterable[str]) -> str | None:
 
 def wrong_parameters(statement: Statement, name: str, parameters: Sequence[str]) -> str | None:
     """A message if the function cannot take these arguments by position."""
-    if (
-        statement.kind == "definition" and statement.effects is None
-    ):  # a plain def: the usual answer needs no syntax tree
+    # The usual answer is a plain def, which needs no syntax tree.
+    if statement.kind == "definition" and statement.effects is None:
         code = [each for each in statement.code.co_consts if isinstance(each, CodeType)][-1]
         if code.co_argcount == len(parameters) and not code.co_kwonlyargcount:
             return None
@@ -118,7 +117,7 @@ def dotted_names(statements: Iterable[Statement]) -> set[str]:
                 known = _meant(_spelling(node.value), meanings)
                 if known and len(meanings.get(node.targets[0].id, ())) < 10:
                     meanings.setdefault(node.targets[0].id, set()).update(sorted(known)[:10])
-        visible = statement.uses[0] | statement.uses[1]
+        visible = statement.uses.names
         spelt |= {
             spelling
             for spelling in map(_spelling, nodes)

@@ -30,7 +30,7 @@ def explain(error: BaseException, modules: Iterable[LazyModule], cells: Sequence
             names = [error.name]
             lines += filter(None, [lost_by_colab(error.name, cells)])
         else:  # a table that was left half built shows up as some other error
-            names = sorted(name for name in statement.uses[1] if name in module.globals)
+            names = sorted(name for name in statement.uses.later if name in module.globals)
         causes = [(name, cause) for name in names if (cause := module.cause(name))]
         if causes:
             lead, error = f"Before that, the code that sets `{causes[0][0]}` failed. ", causes[0][1]

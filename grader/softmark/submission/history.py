@@ -81,7 +81,7 @@ class History:
         simple = statement.kind == "assignment" or (
             statement.kind == "other" and not hasattr(statement.node, "body")
         )
-        return simple and name in statement.uses[0]
+        return simple and name in statement.uses.now
 
     def _step(self, statement: Statement, name: str, holder: Statement | None) -> Version | None:
         """The version that a statement makes of a name, or None if it is a leftover."""
@@ -167,6 +167,6 @@ class History:
             while pending:
                 for binder in self.binders.get(pending.pop(), ()):
                     if binder.defines:
-                        pending += binder.uses[1] - reached
-                        reached |= binder.uses[1]
+                        pending += binder.uses.later - reached
+                        reached |= binder.uses.later
         return self._reached[name]

@@ -169,7 +169,7 @@ class Program:
                     pending.append(origin)
 
     def _may_be_blocked(self, statement: Statement) -> bool:
-        return not all(map(self._importer.allows, statement.uses[2])) or statement.error is not None
+        return not all(map(self._importer.allows, statement.uses.imports)) or statement.error is not None
 
     def _blocked(self, name: str, substituted: Collection[str]) -> str | None:
         """A syntax error or a refused import that no call can avoid. The others show if they are met."""
@@ -187,7 +187,7 @@ class Program:
             statement = written[-1]
             if statement.error:
                 return syntax_message(statement, name, written[:-1])
-            visible = statement.uses[0] | statement.uses[1]
+            visible = statement.uses.names
             for node in checks.certain_nodes(statement):
                 if isinstance(node, ast.Name) and node.id in visible:
                     pending.append((module, node.id))

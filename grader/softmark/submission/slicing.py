@@ -58,7 +58,7 @@ class Slice:
 
     def names(self) -> set[str]:
         """Every global that is read on the way."""
-        return set().union(*(statement.uses[0] | statement.uses[1] for statement in self.inputs))
+        return set().union(*(statement.uses.names for statement in self.inputs))
 
     def _add(self, statement: Statement) -> Iterator[Statement]:
         now, later, _ = statement.uses

@@ -9,7 +9,7 @@ from functools import cached_property
 from types import CodeType
 from typing import NamedTuple
 
-from .bytecode import uses
+from .bytecode import Uses, uses
 from .effects import DEFINITIONS, FUNCTIONS, Effects, blocks, last_name, root, scratch_names
 from .layout import mask, spans
 from .magics import exported_cell, plain_cell, plain_lines
@@ -68,8 +68,7 @@ class Statement:
             return compile("", self.passage.label, "exec")
 
     @cached_property
-    def uses(self) -> tuple[set[str], set[str], set[str]]:
-        """Globals read now, globals read later, and modules imported."""
+    def uses(self) -> Uses:
         now, later, imports = uses(self.code)
         if self.effects and self.kind in ("definition", "other"):
             now -= scratch_names(self.node.body if isinstance(self.node, ast.ClassDef) else [self.node])
@@ -77,7 +76,7 @@ class Statement:
             now |= later - self.binds  # it may call its own lambdas
         if self.kind == "import":  # `import a.b` adds to what `import a.c` gave
             now |= self.binds & {name.partition(".")[0] for name in imports if "." in name}
-        return now, later, imports
+        return Uses(now, later, imports)
 
     @cached_property
     def is_stub(self) -> bool:
