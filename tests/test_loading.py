@@ -347,6 +347,12 @@ def test_a_long_chain_of_statements_needs_no_deep_recursion():
     assert program("K = 0\n" + "K = K + 1\n" * 3000 + USES_K).load("f")(1) == 3000
 
 
+def test_broken_assignments_are_passed_over_and_hide_no_shortcut():
+    assert program("K = 0\n" + "K += 1\nK = [K,\n" * 2000 + USES_K).load("f")(1) == 2000
+    hidden = program("import numpy as np\nK = np.sum([2])\nK = (\n" + USES_K)
+    assert hidden.problem("f", ["x"], ["np.sum"]).verdict == "wrong"
+
+
 @pytest.mark.parametrize("module", ["textwrap", "argparse", "statistics", "tokenize"])
 def test_real_modules_are_cut_where_python_cuts_them(module):
     code = inspect.getsource(importlib.import_module(module))

@@ -8,7 +8,9 @@ from typing import NamedTuple
 from .effects import FUNCTIONS, Effects, root
 from .statements import Statement
 
-MAX_ALIASES = 20  # names followed for one object, which keeps the work linear
+# These keep the work linear.
+MAX_ALIASES = 20  # names followed for one object
+MAX_CALLEES = 100  # functions followed from one statement
 
 
 class _Body(NamedTuple):
@@ -61,7 +63,7 @@ class Changes:
                 for parameter, argument in passed:
                     if parameter in changes:
                         changed |= set(root(argument)) - local
-                if function not in seen:
+                if function not in seen and len(seen) < MAX_CALLEES:
                     seen.add(function)
                     pending += [(inner, names) for inner in commands]
         return changed

@@ -74,7 +74,12 @@ class History:
                 early = []
         # With no binding in sight, a function that is called may still set it through `global`.
         setters = [waiting for waiting in early if name in self.changes.through_calls(waiting)]
-        return versions + [Version(setter.position, setter) for setter in setters]
+        versions += [Version(setter.position, setter) for setter in setters]
+        # A broken assignment is sure to give way. To learn that by running it would cost a new slice each.
+        sound = [
+            one for one in versions[1:] if one.statement.kind != "broken" or name in one.statement.defines
+        ]
+        return versions[:1] + sound
 
     def _extends(self, statement: Statement, name: str) -> bool:
         """Whether it binds the name from the name's own earlier value."""
