@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from ..wording import count
 from .base import FILE, course_option, main, open_course
 
 
@@ -86,7 +87,7 @@ def verify(names: tuple[str, ...], seeds: int) -> None:
         for failure in result.failures:
             click.echo(f"    {failure}")
         failures += len(result.failures)
-    click.echo(f"{failures} problem{'s' * (failures != 1)} found." if failures else "No problems found.")
+    click.echo(f"{count(failures, 'problem')} found." if failures else "No problems found.")
     sys.exit(bool(failures))
 
 

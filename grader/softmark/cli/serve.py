@@ -118,7 +118,7 @@ def links(people: tuple[str, ...], out: Path | None, role: "Role", revoke: bool,
     one stops working.
     """
     from ..api.access import LOCAL, new_link, revoke_link, write_links
-    from ..gradebook.explain import count
+    from ..wording import count
 
     course, url = open_course(), url or LOCAL
     if not (people or out) or (out and (revoke or role != "student")):

@@ -81,9 +81,10 @@ def regrade(
     Each change is shown before anything is applied. Overrides stay, and so do the old results.
     """
     from ..api.term.regrade import apply_regrade, plan_regrade
-    from ..gradebook.explain import count, explain, some
+    from ..gradebook.explain import explain
     from ..gradebook.marks import share
     from ..reports.term_text import out_of, table_lines
+    from ..wording import count, some
 
     course = open_course()
     with progress_bar("Regrading") as progress:
@@ -148,7 +149,7 @@ def export(
     WORK is an assignment, a quiz or staff-marked work. Default: all that has a mark.
     """
     from ..api.term.export import export
-    from ..gradebook.explain import count
+    from ..wording import count
 
     default, unit = {"csv": ("marks.csv", "row"), "feedback": ("feedback.zip", "page")}.get(
         to, (f"{to}-import.csv", "mark")

@@ -1,7 +1,6 @@
 """Why a mark is what it is, in words that its student may read."""
 
-from collections.abc import Sequence
-
+from ..wording import count
 from .records import FinalMark, Kind, Status
 
 STATUSES = {
@@ -28,11 +27,3 @@ def explain(mark: FinalMark) -> str:
     elif mark.penalty:
         said.append(f"{mark.penalty:g}% off")
     return ", ".join(said)
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
-
-
-def some(names: Sequence[str], most: int = 10) -> str:
-    return ", ".join(names[:most]) + (f" and {len(names) - most} more" if len(names) > most else "")

@@ -12,10 +12,11 @@ from werkzeug.exceptions import HTTPException
 
 from ..course.secret import derive_seed, fingerprint
 from ..errors import SoftmarkError
-from ..gradebook.explain import count, explain
+from ..gradebook.explain import explain
 from ..gradebook.links import SESSION_LIFE
 from ..reports.pages import environment
 from ..reports.quiz_pages import add_quiz_filters
+from ..wording import count
 from . import visitors
 from .site import Site
 from .views import class_marks, decisions, people, practice, quizzes, tools, work  # noqa: F401  (they add routes)

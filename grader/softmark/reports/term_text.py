@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime, tzinfo
 
 from ..course.dates import show
-from ..gradebook.explain import count, explain
+from ..gradebook.explain import explain
 from ..gradebook.records import Attempt, Decision, FinalMark, Kind, Result, Status
+from ..wording import count
 from .text import points
 
 

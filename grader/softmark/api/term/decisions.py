@@ -15,8 +15,8 @@ from ...formats.roster import Matcher
 from ...formats.staff_marks import read_percent, read_points, read_staff_marks
 from ...gradebook.assessments import Assessment, find_assessment
 from ...gradebook.book import Gradebook
-from ...gradebook.explain import count
 from ...gradebook.records import Decision, FinalMark, Kind
+from ...wording import count
 from .roster import find_student
 
 MAX_DAYS = 1000

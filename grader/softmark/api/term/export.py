@@ -13,8 +13,9 @@ from ...formats.moodle import fill_worksheet
 from ...formats.tables import Cell, write_csv
 from ...formats.upload import Filled, Mark
 from ...gradebook.book import Gradebook
-from ...gradebook.explain import STATUSES, explain, some
+from ...gradebook.explain import STATUSES, explain
 from ...gradebook.records import FinalMark, Status
+from ...wording import some
 from .feedback import write_feedback
 from .marks import Marks, marks_in, total
 

@@ -12,11 +12,12 @@ from ...formats.results.text import feedback
 from ...formats.upload import Filled
 from ...gradebook.assessments import Assessment
 from ...gradebook.book import Gradebook
-from ...gradebook.explain import explain, some
+from ...gradebook.explain import explain
 from ...gradebook.marks import in_order
 from ...gradebook.records import Attempt, FinalMark, Kind
 from ...reports.term_text import out_of
 from ...results import Report
+from ...wording import some
 
 
 @dataclass(frozen=True)

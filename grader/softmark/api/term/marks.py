@@ -11,8 +11,8 @@ from ...formats.names import safe_filename
 from ...formats.roster import Student
 from ...gradebook.assessments import Assessment, assessments_among, find_assessment
 from ...gradebook.book import Gradebook
-from ...gradebook.explain import some
 from ...gradebook.records import Attempt, Decision, FinalMark, Result, Status
+from ...wording import some
 from .roster import find_student
 
 

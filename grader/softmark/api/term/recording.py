@@ -7,11 +7,12 @@ from datetime import datetime
 
 from ...gradebook.assessments import Assessment
 from ...gradebook.book import Gradebook
-from ...gradebook.explain import count, explain, some
+from ...gradebook.explain import explain
 from ...gradebook.records import Arrival, Attempt, FinalMark, KeyVersion, Status, compact
 from ...reports.text import points
 from ...results import Report
 from ...submission.files import Submission
+from ...wording import count, some
 
 # Grades this many submissions, and gives each back with its report, in any order.
 Grader = Callable[[Iterable[Submission], int], Iterable[tuple[Submission, Report]]]

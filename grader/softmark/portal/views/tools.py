@@ -13,7 +13,7 @@ from ...api.term.export import export
 from ...api.term.regrade import apply_regrade
 from ...errors import SoftmarkError
 from ...formats.names import safe_filename
-from ...gradebook.explain import count
+from ...wording import count
 from ..regrades import Preview
 from ..visitors import instructors_only, page, site, staff
 from .class_marks import named
