@@ -60,6 +60,15 @@ course_option = click.option(
     callback=_remember_course,
     help="The course folder. Default: the nearest course.yaml upward.",
 )
+scheduler_option = click.option(
+    "--scheduler", metavar="ADDRESS", help="Grade on this Dask scheduler's workers."
+)
+jobs_option = click.option(
+    "--jobs", type=click.IntRange(1), metavar="N", help="Processes to use. Default: one per core."
+)
+sandbox_option = click.option(
+    "--no-sandbox", is_flag=True, help="Run the code unconfined. Only for code that you trust."
+)
 
 
 def open_course() -> "Course":

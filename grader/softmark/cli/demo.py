@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from .base import FILE, main
-from .grade import progress_bar
+from .output import progress_bar
 from .serve import port_option, serve_demo
 
 

@@ -2,29 +2,28 @@
 
 import json
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from .base import FILE, Failure, course_option, main, open_course
+from .base import (
+    FILE,
+    Failure,
+    course_option,
+    jobs_option,
+    main,
+    open_course,
+    sandbox_option,
+    scheduler_option,
+)
+from .output import progress_bar, say
 
 if TYPE_CHECKING:
     from ..results import Report
 
 FORMATS = ["text", "json", "junit", "github", "gradescope", "classroom50"]
-
-scheduler_option = click.option(
-    "--scheduler", metavar="ADDRESS", help="Grade on this Dask scheduler's workers."
-)
-jobs_option = click.option(
-    "--jobs", type=click.IntRange(1), metavar="N", help="Processes to use. Default: one per core."
-)
-sandbox_option = click.option(
-    "--no-sandbox", is_flag=True, help="Run the code unconfined. Only for code that you trust."
-)
 
 
 @main.command()
@@ -64,6 +63,7 @@ def grade(
     In a folder, each file or subfolder is one student. The work and its results go into the gradebook.
     """
     from ..api.grading import grade
+    from ..formats.results import log_line
 
     with progress_bar("Grading") as progress:
         batch = grade(
@@ -81,8 +81,6 @@ def grade(
             progress=progress,
         )
     _print(batch.reports, form)
-    from ..formats.results import log_line
-
     say(filter(None, [batch.recorded, *batch.notes]), err=True)
     if out:
         click.echo(f"Open {out / 'index.html'}", err=True)
@@ -91,13 +89,6 @@ def grade(
         raise Failure(log_line(f"The grader failed on {len(broken)} of {len(batch.reports)}. {first}"))
     if fail_under is not None:
         sys.exit(any(100 * (r.score or 0) < fail_under * r.max_score - 1e-9 for r in batch.reports))
-
-
-def say(lines: Iterable[str], err: bool = False) -> None:
-    """Print lines that may hold a student's text."""
-    from ..formats.results import log_line
-
-    click.echo("".join(f"{log_line(line)}\n" for line in lines), nl=False, err=err)
 
 
 def _print(reports: Sequence["Report"], form: str) -> None:
@@ -116,27 +107,3 @@ def _print(reports: Sequence["Report"], form: str) -> None:
         click.echo(render(form, reports), nl=False)
         if form == "github":
             append_step_summary(reports)
-
-
-@contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[int, int], None] | None]:
-    if not sys.stderr.isatty():
-        yield None
-        return
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress
-
-    # No refresh thread and no redirection, since the graders are forks of this process.
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn())
-    with Progress(
-        *columns,
-        console=Console(stderr=True),
-        transient=True,
-        auto_refresh=False,
-        redirect_stdout=False,
-        redirect_stderr=False,
-    ) as bar:
-        task = bar.add_task(label, total=None)
-        yield lambda done, total: bar.update(
-            task, completed=done, total=total, refresh=not done % (total // 100 + 1)
-        )

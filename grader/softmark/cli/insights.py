@@ -5,7 +5,7 @@ from pathlib import Path
 import click
 
 from .base import FILE, course_option, main, open_course
-from .grade import say
+from .output import say
 
 
 @main.command()

@@ -6,6 +6,7 @@ from typing import Any
 import click
 
 from .base import FILE, course_option, main, open_course
+from .output import say
 
 attempt_option = click.option(
     "--attempt",
@@ -94,7 +95,7 @@ def issue(name: str, out: Path, attempt: int, **options: Any) -> None:
     click.echo(
         f"To mark: softmark quiz mark {name} {out / 'answers.csv'}{f' --attempt {attempt}' * (attempt > 1)}"
     )
-    _print_notes(issued.notes)
+    say(f"Note: {note}" for note in issued.notes)
 
 
 @quiz.command()
@@ -137,13 +138,6 @@ def mark(
     print_reports(marked.reports)
     if marked.recorded:
         click.echo(marked.recorded)
-    _print_notes(marked.notes)
+    say(f"Note: {note}" for note in marked.notes)
     if out:
         click.echo(f"Open {out / 'index.html'}")
-
-
-def _print_notes(notes: list[str]) -> None:
-    from ..formats.results import log_line
-
-    for note in notes:
-        click.echo(log_line(f"Note: {note}"))

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 import click
 
 from .base import FILE, Failure, course_option, main, open_course
-from .grade import say
+from .output import say
 
 if TYPE_CHECKING:
     from ..course import Course

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from .base import FILE, course_option, main, open_course
-from .grade import say
+from .output import say
 
 if TYPE_CHECKING:
     from ..course import Course

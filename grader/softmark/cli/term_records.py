@@ -5,8 +5,17 @@ from pathlib import Path
 
 import click
 
-from .base import FILE, Failure, course_option, main, open_course
-from .grade import jobs_option, progress_bar, sandbox_option, say, scheduler_option
+from .base import (
+    FILE,
+    Failure,
+    course_option,
+    jobs_option,
+    main,
+    open_course,
+    sandbox_option,
+    scheduler_option,
+)
+from .output import progress_bar, say
 
 
 @main.command()

@@ -9,14 +9,13 @@ from .github import annotations, append_step_summary
 from .junit import junit
 from .text import log_line
 
-__all__ = ["FORMATS", "append_step_summary", "log_line", "render"]
+__all__ = ["append_step_summary", "log_line", "render"]
 
 _RENDERERS = {"junit": junit, "github": annotations, "gradescope": gradescope, "classroom50": classroom50}
-FORMATS = tuple(_RENDERERS)
 
 
 def render(format: str, reports: Iterable[Report]) -> str:
     """The whole output, ending in a newline. For `github`, also call `append_step_summary`."""
     if format not in _RENDERERS:
-        raise SoftmarkError(f"There is no format {format!r}.{did_you_mean(format, FORMATS)}")
+        raise SoftmarkError(f"There is no format {format!r}.{did_you_mean(format, _RENDERERS)}")
     return _RENDERERS[format](list(reports))
