@@ -13,7 +13,8 @@ from ..course.code import blamed
 from ..course.dates import to_moment
 from ..errors import SoftmarkError, did_you_mean
 from ..formats.answers import Sheet, read_answers
-from ..formats.roster import Matcher, NoMatch, Student
+from ..formats.matcher import Matcher, NoMatch
+from ..formats.roster import Student
 from ..formats.stored_answers import answers_submission
 from ..quiz import Question, load_questions, quiz_names
 from ..quiz.papers import Paper, Seat, mark_paper, rekeyed, voided

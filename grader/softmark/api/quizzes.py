@@ -12,7 +12,7 @@ from ..course.code import blamed
 from ..errors import SoftmarkError
 from ..formats.answers import read_answers
 from ..formats.names import safe_filenames
-from ..formats.roster import Student, read_roster
+from ..formats.roster import Student, loose_id, read_roster
 from ..formats.tables import write_csv
 from ..gradebook.location import has_gradebook
 from ..quiz import Question, Variant, load_questions
@@ -169,13 +169,9 @@ def _enrolled(course: Course) -> list[Student]:
 
 def _people(students: list[Student], store: PaperStore) -> list[Person]:
     """A student whose id came back from a spreadsheet as ADA, or without its zeros, is the same student."""
-
-    def plain(student: str) -> str:
-        return student.lstrip("0") if student.isdigit() else student.casefold()
-
     listed = {student.id for student in students}
-    earlier = {plain(person.id): person.id for person in store.people() if person.id not in listed}
-    return [Person(earlier.pop(plain(s.id), s.id), s.name, s.email, s.login) for s in students]
+    earlier = {loose_id(person.id): person.id for person in store.people() if person.id not in listed}
+    return [Person(earlier.pop(loose_id(s.id), s.id), s.name, s.email, s.login) for s in students]
 
 
 def _write_sheets(out: Path, store: PaperStore, seats: dict[str, Seat], columns: list[str]) -> list[str]:

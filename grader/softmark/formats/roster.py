@@ -1,9 +1,8 @@
-"""The class list, and finding in it the student whom a download or an answer sheet means."""
+"""Read a class list."""
 
 import re
 import unicodedata
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -68,7 +67,7 @@ def read_roster(path: Path) -> list[Student]:
             raise table.error(
                 row, f"a spreadsheet rounded this id to {student.id}. Format its column as text."
             )
-        earlier, place = found.setdefault(_plain(student.id), (student, row))
+        earlier, place = found.setdefault(folded(student.id), (student, row))
         if earlier != student or (place != row and student.id == student.name and " " in student.id):
             raise table.error(
                 row,
@@ -112,6 +111,16 @@ def is_test_student(name: str) -> bool:
     return "".join(filter(str.isalpha, name.casefold())) in ("studenttest", "teststudent")
 
 
+def folded(text: str) -> str:
+    """Without the letter case and the spacing."""
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
+
+
+def loose_id(text: str) -> str:
+    """What is left of an id after a spreadsheet, which changes letter case and drops leading zeros."""
+    return folded(text).lstrip("0") if text.isdigit() else folded(text)
+
+
 def _tidy(cell: str) -> str:
     """Undo what pasting and data frames do: odd spaces, and 4821.0 for 4821."""
     return re.sub(r"^(\d+)\.0$", r"\1", " ".join(cell.split()))
@@ -123,89 +132,3 @@ def _as_list(table: Table) -> Table:
         if any(row.cells[1:]):
             raise table.error(row, "several columns, but no header. Add a first row such as `id,name,email`.")
     return replace(table, header=("student",))
-
-
-@dataclass(frozen=True)
-class NoMatch:
-    reason: str = "is not on the roster"  # completes a sentence that starts with what the student was called
-
-
-class Matcher:
-    """Finds exactly one student, or says why not."""
-
-    def __init__(self, students: Iterable[Student]) -> None:
-        self._index: dict[tuple[str, str], dict[str, Student]] = defaultdict(dict)
-        for student in students:
-            name = student.name or (student.id if " " in student.id else "")
-            ids = (student.id, student.email, student.login, student.canvas_id)
-            keys = [("exact", student.id), ("canvas", student.canvas_id)]
-            keys += [("id", _plain(known)) for known in ids]
-            keys += [("loose", _loose(known)) for known in (*ids, student.email.partition("@")[0])]
-            keys += [("loose", _words(name)), *(("joined", joined) for joined in _joined(name))]
-            for key in keys:
-                if key[1]:
-                    self._index[key][student.id] = student
-
-    def match(self, *labels: str, name: str = "", canvas_id: str = "") -> Student | NoMatch:
-        """Find whom `labels` mean: each is an id, email, login or name of the same person.
-
-        `name` is tried only when nothing else fits. `canvas_id` is compared with Canvas ids alone.
-        """
-        found = dict(self._index.get(("canvas", canvas_id), {}))
-        for label in labels:
-            found |= self._find(label.strip())
-        if not found:
-            found = self._find(name.strip())
-            # A namesake with another Canvas id or another email is somebody else.
-            email = any("@" in label for label in labels)
-            found = {
-                key: who
-                for key, who in found.items()
-                if not ((canvas_id and who.canvas_id) or (email and who.email))
-            }
-        if len(found) == 1:
-            return next(iter(found.values()))
-        if not found:
-            return NoMatch()
-        some = [student_id for student_id, _ in zip(found, range(5))]
-        return NoMatch(f"could be {' or '.join(some)}{' or others' if len(found) > len(some) else ''}")
-
-    def identify(self, listed: Student) -> Student | NoMatch:
-        """Match someone whom an LMS lists, by all that it says of them."""
-        return self.match(listed.id, listed.email, listed.login, name=listed.name, canvas_id=listed.canvas_id)
-
-    def _find(self, label: str) -> dict[str, Student]:
-        tiers = [
-            [("exact", label)],
-            [("id", _plain(label))],
-            [("loose", _loose(label)), ("loose", _words(label)), ("joined", "".join(_split(label)))],
-        ]
-        for tier in tiers:
-            if found := {key: who for entry in tier for key, who in self._index.get(entry, {}).items()}:
-                return found
-        return {}
-
-
-def _plain(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
-
-
-def _loose(text: str) -> str:
-    """Spreadsheets drop an id's leading zeros."""
-    return _plain(text).lstrip("0") if text.isdigit() else _plain(text)
-
-
-def _split(name: str) -> list[str]:
-    """A name's words, without accents or apostrophes. An id such as `1-23` has none."""
-    letters = re.sub("[\u0300-\u036f'’]", "", unicodedata.normalize("NFKD", name).casefold())
-    return re.findall(r"[^\s,._()-]+", letters) if any(map(str.isalpha, letters)) else []
-
-
-def _words(name: str) -> str:
-    return " ".join(sorted(_split(name)))
-
-
-def _joined(name: str) -> set[str]:
-    """The name run together, starting at each word: Canvas writes `okaforada`."""
-    words = _split(name)[:12]
-    return {"".join(words[start:] + words[:start]) for start in range(len(words))}

@@ -7,7 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from ..errors import SoftmarkError
-from .roster import HEADINGS, Matcher, NoMatch, Student, students_in
+from .matcher import Matcher, NoMatch
+from .roster import HEADINGS, Student, students_in
 from .tables import DateCell, Table, header_key, read_table
 
 _POINTS = ("score", "points", "mark", "marks", "grade")  # headings that will do when there is one part

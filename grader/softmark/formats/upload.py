@@ -7,7 +7,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..errors import SoftmarkError
-from .roster import Matcher, Student
+from .matcher import Matcher
+from .roster import Student
 from .tables import Cell, Table, write_csv
 
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass, fields, replace
 
 import sqlalchemy as sql
 
-from ..formats.roster import Matcher, Student
+from ..formats.matcher import Matcher
+from ..formats.roster import Student, loose_id
 from .database import Database, batches
 from .schema import metadata, students
 
@@ -49,7 +50,7 @@ class Roster:
             renamed = _renamed(before, now)
             for old, new in list(renamed.items()):
                 # A spreadsheet changes letter case and drops zeros: the id that we have is the right one.
-                if before[old][1] != UNLISTED and old.casefold().lstrip("0") == new.casefold().lstrip("0"):
+                if before[old][1] != UNLISTED and loose_id(old) == loose_id(new):
                     now[old] = replace(now.pop(renamed.pop(old)), id=old)
             earlier = {renamed.get(key, key): known for key, known in before.items()}
             earlier |= {key: known for key, known in before.items() if key not in renamed}
@@ -132,9 +133,8 @@ def _renamed(before: Known, now: dict[str, Student]) -> dict[str, str]:
         if key in now:
             continue
         match = matcher.identify(replace(student, name=""))
-        if (
-            standing != UNLISTED
-        ):  # a newcomer may share the name of someone who dropped, so no name is trusted
+        if standing != UNLISTED:
+            # A newcomer may share the name of someone who dropped, so no name is trusted.
             if isinstance(match, Student) and match.id not in before:
                 found[key] = match.id, None
         elif isinstance(match, Student):  # downloads may know one student by several ids

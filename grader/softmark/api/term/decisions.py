@@ -11,7 +11,7 @@ from pathlib import Path
 from ...course import Course
 from ...course.dates import parse_deadline, show, to_moment
 from ...errors import SoftmarkError
-from ...formats.roster import Matcher
+from ...formats.matcher import Matcher
 from ...formats.staff_marks import read_percent, read_points, read_staff_marks
 from ...gradebook.assessments import Assessment, find_assessment
 from ...gradebook.book import Gradebook

@@ -8,7 +8,8 @@ from ...course import Course
 from ...course.code import blamed
 from ...course.secret import fingerprint
 from ...errors import SoftmarkError, did_you_mean
-from ...formats.roster import Matcher, NoMatch, Student
+from ...formats.matcher import Matcher, NoMatch
+from ...formats.roster import Student
 from ...formats.stored_answers import stored_answers
 from ...gradebook.assessments import QUIZ, find_assessment
 from ...gradebook.book import Gradebook

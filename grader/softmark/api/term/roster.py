@@ -5,7 +5,8 @@ from pathlib import Path
 
 from ...course import Course
 from ...errors import SoftmarkError, did_you_mean
-from ...formats.roster import Matcher, NoMatch, Student, read_roster
+from ...formats.matcher import Matcher, NoMatch
+from ...formats.roster import Student, read_roster
 from ...gradebook.book import Gradebook
 from ...gradebook.roster import RosterChange
 

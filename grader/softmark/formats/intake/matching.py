@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from ..roster import Matcher, NoMatch, Student, is_test_student
+from ..matcher import Matcher, NoMatch
+from ..roster import Student, is_test_student
 from .records import Entry, Intake, Parcel, Sender, Unmatched
 
 
