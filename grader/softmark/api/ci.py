@@ -6,7 +6,7 @@ from pathlib import Path
 from ..course import Course
 from ..errors import SoftmarkError, did_you_mean
 from ..formats.ci import WORKFLOWS, gradescope_zip, workflow_files
-from ..formats.tables import replacing
+from ..formats.drafts import replacing
 
 
 def write_ci(course: Course, service: str, assignment: str, out: str | PathLike[str]) -> list[Path]:

@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from os import PathLike
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Literal
 
 from ..course import Course
 from ..course.code import blamed
 from ..errors import SoftmarkError, did_you_mean
+from ..formats.drafts import replacing
 from ..formats.lms_quiz.cloze import write_moodle_xml
 from ..formats.lms_quiz.qti import write_qti
 from ..quiz.groups import deal_groups
@@ -48,10 +48,8 @@ def export_quiz(
             f"Ask for 1 to {MAX_VARIANTS // questions:,} variants of each."
         )
     out.parent.mkdir(parents=True, exist_ok=True)
-    with TemporaryDirectory(dir=out.parent) as scratch:  # so that a failure leaves no half of a quiz
-        with blamed(course.root, f"drawing the variants of {name}"):
-            write(Path(scratch) / out.name, quiz, groups, variants)
-        (Path(scratch) / out.name).replace(out)
+    with replacing(out) as draft, blamed(course.root, f"drawing the variants of {name}"):
+        write(draft, quiz, groups, variants)
     dealt = [([question.name for question in group.questions], group.slot.points) for group in groups]
     return ExportedQuiz(dealt, variants * questions, _notes(to, quiz.settings.shuffle))
 

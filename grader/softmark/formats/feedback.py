@@ -11,7 +11,7 @@ from collections.abc import Iterable
 from pathlib import Path, PurePosixPath
 from typing import Protocol
 
-from .tables import replacing
+from .drafts import replacing
 
 SUFFIXES = (".ipynb", ".py", ".zip")  # what feedback can be besides a page, the best first
 

@@ -2,17 +2,16 @@
 
 import csv
 import io
-import os
 import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
 from ..errors import SoftmarkError
+from .drafts import replacing
 
 MAX_BYTES = 32 << 20
 MAX_ROWS = 200_000
@@ -125,19 +124,6 @@ def write_csv(
         writer = csv.writer(file, delimiter=separator)
         writer.writerow(map(_guard, header))
         writer.writerows(map(_guard, row) for row in rows)
-
-
-@contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A draft to write, which takes the place of `path` only once it is whole."""
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        yield draft
-        draft.replace(path)
-    except OSError as error:
-        raise SoftmarkError(f"{path}: cannot be written ({error.strerror}).") from None
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _guard(cell: Cell) -> Cell:

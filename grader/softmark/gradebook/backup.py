@@ -13,7 +13,7 @@ import sqlalchemy as sql
 from ..course import Course
 from ..course.secret import fingerprint
 from ..errors import SoftmarkError
-from ..formats.tables import replacing
+from ..formats.drafts import replacing
 from .book import Gradebook
 from .database import Database, batches
 from .location import FILE_NAME
