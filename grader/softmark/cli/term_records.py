@@ -26,8 +26,9 @@ def marks(names: tuple[str, ...]) -> None:
 
     WORK is an assignment, a quiz or staff-marked work. Default: all that has a mark.
     """
-    from ..api.term.marks import marks, total
+    from ..api.term.marks import marks
     from ..gradebook.explain import explain
+    from ..gradebook.marks import total
     from ..reports.term_text import mark_cell, out_of, table_lines
 
     found = marks(open_course(), names)

@@ -120,10 +120,16 @@ def _counted(options: list[FinalMark], policy: Policy) -> FinalMark:
     if not accepted or policy.counts == "latest":
         return (accepted or options)[-1]
     waiting = [one for one in accepted if one.status is Status.WAITING]
-    return (
-        waiting[-1] if waiting else max(accepted, key=share)
-    )  # of equals, the first spends fewest grace days
+    # Of equals, the first spends fewest grace days.
+    return waiting[-1] if waiting else max(accepted, key=share)
 
 
 def share(mark: FinalMark) -> float:
     return round((mark.score or 0) / (mark.max_score or 1), 9)
+
+
+def total(row: Sequence[FinalMark]) -> tuple[float, float]:
+    """Points so far, and out of how many. Work that is excused or not yet marked counts in neither."""
+    counted = [mark for mark in row if mark.score is not None or mark.status is Status.MISSING]
+    score, max_score = sum(mark.score or 0 for mark in counted), sum(mark.max_score for mark in counted)
+    return round(score, 4), round(max_score, 4)

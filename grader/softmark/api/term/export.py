@@ -14,10 +14,11 @@ from ...formats.tables import Cell, write_csv
 from ...formats.upload import Filled, Mark
 from ...gradebook.book import Gradebook
 from ...gradebook.explain import STATUSES, explain
+from ...gradebook.marks import total
 from ...gradebook.records import FinalMark, Status
 from ...wording import some
 from .feedback import write_feedback
-from .marks import Marks, marks_in, total
+from .marks import Marks, marks_in
 
 TARGETS = ("csv", "canvas", "moodle", "feedback")
 

@@ -1,51 +1,20 @@
 """Each student's final mark and feedback, in a zip that their LMS can hand out."""
 
-import textwrap
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
 
 from ...formats.feedback import write_feedback_zip
 from ...formats.names import safe_filenames
-from ...formats.results.text import feedback
 from ...formats.upload import Filled
 from ...gradebook.assessments import Assessment
 from ...gradebook.book import Gradebook
 from ...gradebook.explain import explain
 from ...gradebook.marks import in_order
 from ...gradebook.records import Attempt, FinalMark, Kind
-from ...reports.term_text import out_of
-from ...results import Report
+from ...reports.mark_page import MarkPage
 from ...wording import some
-
-
-@dataclass(frozen=True)
-class _Page:
-    assessment: Assessment
-    mark: FinalMark
-    report: Report | None
-
-    def html(self) -> str:
-        from ...reports.pages import render
-
-        parts = [one for one in self.mark.staff_marks if one.part in self.assessment.staff_marked]
-        return render("mark.html", **vars(self), why=explain(self.mark), parts=parts)
-
-    def text(self) -> str:
-        mark, maxima = self.mark, self.assessment.staff_marked
-        sections = [(self.assessment.title, mark.score, mark.max_score, explain(mark))]
-        sections += [
-            (one.part, one.points, maxima[one.part], one.reason)
-            for one in mark.staff_marks
-            if one.part in maxima
-        ]
-        items = self.report.items if self.report else ()
-        sections += [(item.name, item.score, item.max_score, feedback(item)) for item in items]
-        return "\n\n".join(
-            f"{title}: {out_of(score, most)}\n{textwrap.indent(said, '  ')}".rstrip()
-            for title, score, most, said in sections
-        )
 
 
 def write_feedback(book: Gradebook, assessment: Assessment, marks: list[FinalMark], out: Path) -> Filled:
@@ -64,12 +33,10 @@ def write_feedback(book: Gradebook, assessment: Assessment, marks: list[FinalMar
     }
     reports = book.submissions.reports(m.attempt for m in pages.values() if m.attempt and m.attempt.result)
 
-    def files() -> Iterator[tuple[str, _Page]]:
+    def files() -> Iterator[tuple[str, MarkPage]]:
         for name, mark in pages.items():
-            yield (
-                name,
-                _Page(assessment, mark, next(reports) if mark.attempt and mark.attempt.result else None),
-            )
+            report = next(reports) if mark.attempt and mark.attempt.result else None
+            yield name, MarkPage(assessment, mark, report)
 
     filled = Filled(write_feedback_zip(out, files()))
     if nameless := [mark.student for mark in given if mark.student not in names]:

@@ -65,14 +65,6 @@ def marks_in(book: Gradebook, names: Sequence[str]) -> Marks:
     return Marks(chosen, rows, notes)
 
 
-def total(row: Sequence[FinalMark]) -> tuple[float, float]:
-    """Points so far, and out of how many. Work that is excused or not yet marked counts in neither."""
-    counted = [mark for mark in row if mark.score is not None or mark.status is Status.MISSING]
-    return round(sum(mark.score or 0 for mark in counted), 4), round(
-        sum(mark.max_score for mark in counted), 4
-    )
-
-
 def history(
     course: Course, student: str, name: str | None = None, *, save: str | PathLike[str] | None = None
 ) -> History:

@@ -9,8 +9,9 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from ...api.term.marks import marks_in, total
+from ...api.term.marks import marks_in
 from ...gradebook.assessments import Assessment
+from ...gradebook.marks import total
 from ...gradebook.records import Attempt
 from ...reports.term_text import history_lines, mark_cell
 from ...submission.source import Unreadable, read_source
