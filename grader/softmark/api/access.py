@@ -12,7 +12,7 @@ from ..formats.tables import write_csv
 from ..gradebook.book import Gradebook
 from ..gradebook.links import Links, Role
 from ..gradebook.sittings import Sittings
-from .term.roster import find_student
+from .term.roster import find_student, find_students
 
 LOCAL = "http://127.0.0.1:8000"
 MAX_EXTRA_TIME = 400
@@ -45,7 +45,7 @@ def write_links(
                 "Links go to the students on the roster. Load one with `softmark roster FILE`."
             )
         linked = {holder.id for holder in links.holders() if holder.role == "student"}
-        chosen = list(dict.fromkeys(find_student(book, label) for label in students))
+        chosen = list(dict.fromkeys(find_students(book, students)))
         if not (chosen := chosen or [student for student in enrolled if student.id not in linked]):
             return []
         try:
@@ -88,9 +88,7 @@ def set_extra_time(course: Course, students: str | Sequence[str], percent: int) 
             f"Extra time is from 0 to {MAX_EXTRA_TIME} percent. For time and a half, give 50."
         )
     with Gradebook(course) as book:
-        found = [
-            find_student(book, label) for label in ([students] if isinstance(students, str) else students)
-        ]
+        found = find_students(book, students)
         Sittings(book.database).set_extra_time([student.id for student in found], percent)
     return found
 

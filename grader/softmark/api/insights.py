@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ..course import Course
 from ..errors import SoftmarkError
-from ..gradebook.assessments import all_assessments, find_assessment
+from ..gradebook.assessments import assessments_among, find_assessment
 from ..gradebook.book import Gradebook
 from ..gradebook.location import has_gradebook
 from ..insights.analysis import analyse
@@ -34,7 +34,7 @@ def insights_in(book: Gradebook, names: Sequence[str] = ()) -> Insights:
     course, in_use = book.course, book.assessments_in_use()
     chosen = {one.name: one for one in (find_assessment(course, name) for name in names)}
     found = []
-    for assessment in chosen.values() or [one for one in all_assessments(course) if one.name in in_use]:
+    for assessment in chosen.values() or assessments_among(course, in_use):
         if attempts := book.counted(assessment):
             found.append(analyse(book, assessment, attempts))
         elif names:

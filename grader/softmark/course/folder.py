@@ -14,6 +14,8 @@ from .secret import create_secret, find_secret
 from .settings import AssignmentSettings, CourseSettings, Scheduled
 from .yamlfile import line_of, read_yaml
 
+STATE = ".softmark"
+
 
 class Course:
     """The course in `folder`; by default, the nearest one at or above the working directory."""
@@ -27,6 +29,7 @@ class Course:
                 "Name the course with --course, or make one with `softmark init DIR`."
             )
         self.root = root
+        self.state_path = root / STATE  # which may not exist yet
         self.settings = read_yaml(root / "course.yaml", CourseSettings)
         self.zone = self._find_zone()
         self._assignments: dict[str, Assignment] = {}
@@ -36,7 +39,7 @@ class Course:
     @cached_property
     def state(self) -> Path:
         """The private folder for the secret and the records, made on first use."""
-        folder = self.root / ".softmark"
+        folder = self.state_path
         if not folder.is_dir():
             folder.mkdir(mode=0o700, exist_ok=True)
             (folder / ".gitignore").write_text("*\n", encoding="ascii")
@@ -44,7 +47,7 @@ class Course:
 
     @cached_property
     def secret(self) -> str:
-        found = find_secret(self.root / ".softmark" / "secret", self.settings.secret_fingerprint)
+        found = find_secret(self.state_path / "secret", self.settings.secret_fingerprint)
         return found or create_secret(self.state / "secret")
 
     @property

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from ..errors import SoftmarkError
 from .code import PACKAGES
-from .folder import Course, bundled_course
+from .folder import STATE, Course, bundled_course
 from .secret import create_secret, fingerprint
 
 _MINIMAL = """\
@@ -17,7 +17,7 @@ assignments: []  # folders under assignments/, in order
 
 def create_course(folder: Path, empty: bool) -> Course:
     """Copy the bundled course, or lay out an empty one, and give it a secret of its own."""
-    taken = [name for name in ("course.yaml", ".softmark", *PACKAGES) if (folder / name).exists()]
+    taken = [name for name in ("course.yaml", STATE, *PACKAGES) if (folder / name).exists()]
     if taken:
         raise SoftmarkError(
             f"{folder / taken[0]} already exists. Choose a new folder, so that nothing is lost."

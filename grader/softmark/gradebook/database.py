@@ -128,6 +128,11 @@ def batches(items: Iterable[T], size: Callable[[T], int] = lambda _: 0) -> Itera
         yield batch
 
 
+def equal_where_given(table: sql.Table, **wanted: str | None) -> list[sql.ColumnElement[bool]]:
+    """A condition on each named column. None stands for any value."""
+    return [table.c[name] == value for name, value in wanted.items() if value is not None]
+
+
 def next_id(connection: sql.Connection, table: sql.Table) -> int:
     """For a writer, which can then number a whole batch of rows and insert it in one statement."""
     return (connection.scalar(sql.select(sql.func.max(table.c.id))) or 0) + 1

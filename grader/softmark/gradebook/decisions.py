@@ -1,12 +1,12 @@
 """Extensions, overrides, excuses, staff's marks and discarded attempts. None is ever edited or removed."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import fields
 from datetime import datetime, timezone
 
 import sqlalchemy as sql
 
-from .database import Database, next_id
+from .database import Database, equal_where_given, next_id
 from .records import Decision, Kind
 from .schema import decisions
 
@@ -32,16 +32,12 @@ class Decisions:
 
     def history(self, assessment: str | None = None, student: str | None = None) -> list[Decision]:
         """Oldest first, with those that were replaced or withdrawn."""
-        wanted = [(decisions.c.assessment, assessment), (decisions.c.student, student)]
         statement = sql.select(*(decisions.c[name] for name in _FIELDS)).order_by(decisions.c.id)
-        statement = statement.where(*(column == value for column, value in wanted if value is not None))
+        statement = statement.where(*equal_where_given(decisions, assessment=assessment, student=student))
         with self._database.reading() as connection:
             return [Decision(row[0], row[1], Kind(row[2]), *row[3:]) for row in connection.execute(statement)]
 
     def in_force(self, assessment: str | None = None, student: str | None = None) -> list[Decision]:
-        return _in_force(self.history(assessment, student))
-
-
-def _in_force(history: Iterable[Decision]) -> list[Decision]:
-    last = {(one.assessment, one.student, one.kind, one.part): one for one in history}
-    return [one for one in last.values() if not one.withdrawn]
+        history = self.history(assessment, student)
+        last = {(one.assessment, one.student, one.kind, one.part): one for one in history}
+        return [one for one in last.values() if not one.withdrawn]

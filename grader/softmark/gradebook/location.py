@@ -1,7 +1,6 @@
 """Where a course's gradebook is. Asking imports no database library."""
 
 import os
-from pathlib import Path
 
 from ..course import Course
 
@@ -13,9 +12,5 @@ def server_url(course: Course) -> str | None:
     return os.environ.get(VARIABLE, "").strip() or course.settings.database or None
 
 
-def local_file(course: Course) -> Path:
-    return course.root / ".softmark" / FILE_NAME
-
-
 def has_gradebook(course: Course) -> bool:
-    return bool(server_url(course)) or local_file(course).exists()
+    return bool(server_url(course)) or (course.state_path / FILE_NAME).exists()

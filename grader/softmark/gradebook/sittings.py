@@ -8,7 +8,7 @@ import msgspec
 import sqlalchemy as sql
 
 from ..quiz.papers import Seat
-from .database import Database, next_id
+from .database import Database, equal_where_given, next_id
 from .schema import extra_time, practice, sittings
 
 
@@ -60,7 +60,7 @@ class Sittings:
 
     def extra_time(self, student: str | None = None) -> dict[str, int]:
         """In percent of each time limit, for those who have any."""
-        statement = sql.select(extra_time).where(*[extra_time.c.student == student] * (student is not None))
+        statement = sql.select(extra_time).where(*equal_where_given(extra_time, student=student))
         with self._database.reading() as connection:
             return {row.student: row.percent for row in connection.execute(statement)}
 

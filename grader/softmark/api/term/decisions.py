@@ -17,7 +17,7 @@ from ...gradebook.assessments import Assessment, find_assessment
 from ...gradebook.book import Gradebook
 from ...gradebook.records import Decision, FinalMark, Kind
 from ...wording import count
-from .roster import find_student
+from .roster import find_student, find_students
 
 MAX_DAYS = 1000
 
@@ -154,8 +154,7 @@ def _decide(
 ) -> list[FinalMark]:
     with Gradebook(course) as book:
         early = decision.kind is Kind.EXTENSION  # it is usually asked for before any work is handed in
-        labels = [labels] if isinstance(labels, str) else labels
-        students = [find_student(book, label, strangers=early) for label in labels]
+        students = find_students(book, labels, strangers=early)
         for student in students if decision.withdrawn else ():
             standing = book.decisions.in_force(assessment.name, student.id)
             if not any((one.kind, one.part) == (decision.kind, decision.part) for one in standing):

@@ -78,11 +78,10 @@ def export(
             )
         else:
             filled = _fill_canvas(marks, Path(download), out, columns)
-    unplaced = ", ".join(student.id for student in filled.unplaced)
-    notes = [f"No row of {download} is surely theirs, so these marks were left out: {unplaced}."] * bool(
-        unplaced
-    )
-    return Exported(filled.written, [*marks.notes, *notes, *filled.notes, *_without_marks(marks)])
+    notes = list(marks.notes)
+    if unplaced := ", ".join(student.id for student in filled.unplaced):
+        notes.append(f"No row of {download} is surely theirs, so these marks were left out: {unplaced}.")
+    return Exported(filled.written, [*notes, *filled.notes, *_without_marks(marks)])
 
 
 def _zero_missing(marks: Marks) -> None:

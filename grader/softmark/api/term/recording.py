@@ -9,7 +9,7 @@ from ...gradebook.assessments import Assessment
 from ...gradebook.book import Gradebook
 from ...gradebook.explain import explain
 from ...gradebook.records import Arrival, Attempt, FinalMark, KeyVersion, Status, compact
-from ...reports.text import points
+from ...reports.term_text import out_of
 from ...results import Report
 from ...submission.files import Submission
 from ...wording import count, some
@@ -132,15 +132,15 @@ def _about_marks(assessment: Assessment, marks: list[FinalMark], last: dict[str,
         other = counted.digest != arrived.digest
         why = [explain(mark), f"attempt {counted.id} counts, not this one" * other]
         if other or mark.days_late or mark.status in (Status.OVERRIDDEN, Status.EXCUSED):
-            score = f"{points(mark.score)} / {points(mark.max_score)}"
+            score = out_of(mark.score, mark.max_score)
             yield f"{mark.student}'s mark is {score}: {'; '.join(filter(None, why))}."
     if untimed:
-        moodle = "assignsubmission" in (last[untimed[0]].feedback_name or "")
-        yield (
+        note = (
             f"Nothing says when {some(untimed, 3)} handed in, so that counts as on time. "
             "For late work, give the time with --submitted."
-            + " Or name Moodle's grading worksheet after the zip."
-            * moodle
         )
+        if "assignsubmission" in (last[untimed[0]].feedback_name or ""):
+            note += " Or name Moodle's grading worksheet after the zip."
+        yield note
     if len(last) > 1 and (missing := [mark.student for mark in marks if mark.status is Status.MISSING]):
         yield f"No work on record for {assessment.name} from: {', '.join(missing)}."

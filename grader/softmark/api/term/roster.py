@@ -1,5 +1,6 @@
 """The class list, and finding in it the student whom staff name."""
 
+from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
 
@@ -21,6 +22,11 @@ def set_roster(course: Course, file: str | PathLike[str], *, add: bool = False) 
 def roster(course: Course) -> list[Student]:
     with Gradebook(course) as book:
         return book.roster.enrolled()
+
+
+def find_students(book: Gradebook, labels: str | Sequence[str], *, strangers: bool = False) -> list[Student]:
+    labels = [labels] if isinstance(labels, str) else labels
+    return [find_student(book, label, strangers=strangers) for label in labels]
 
 
 def find_student(book: Gradebook, label: str, *, strangers: bool = False) -> Student:

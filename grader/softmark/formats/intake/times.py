@@ -1,7 +1,7 @@
 """The times that downloads print. Only spellings with one meaning are read: never 01/02/2026."""
 
 import re
-from datetime import datetime, timedelta, timezone, tzinfo
+from datetime import datetime, timezone, tzinfo
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = f"(?P<month>{'|'.join(_MONTHS)})[a-z]*"
@@ -33,17 +33,6 @@ def _moment(part: dict[str, str], zone: tzinfo) -> datetime:
     if half := part.get("half"):
         hour = hour % 12 + 12 * (half.lower() == "p")
     if offset := part.get("offset"):
-        shift = (
-            timedelta(hours=int(offset[1:3]), minutes=int(offset[-2:])) if offset[0] in "+-" else timedelta()
-        )
-        zone = timezone(-shift if offset[0] == "-" else shift)
-    return datetime(
-        int(part["year"]),
-        month,
-        int(part["day"]),
-        hour,
-        int(part["minute"]),
-        int(part["second"] or 0),
-        0,
-        zone,
-    )
+        zone = datetime.strptime(offset.upper().replace("UTC", "Z"), "%z").tzinfo or zone
+    day = int(part["year"]), month, int(part["day"])
+    return datetime(*day, hour, int(part["minute"]), int(part["second"] or 0), tzinfo=zone)
