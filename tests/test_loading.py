@@ -34,6 +34,8 @@ USES_T = "def f(x):\n    return T[x]\n"
 # In each of these, f(3) is 6.
 RIGHT = {
     "leftovers": F + "ran()\nx = ran()\nwhile True: ran()\nimport sys\nsys.exit()\ninput()",
+    "importlib": "from importlib import import_module, util\nK = import_module('numpy.linalg').norm([2])\n"
+    + USES_K,
     "constant below": USES_K + "K = 2",
     "last value": "K = ran()\n" + USES_K + "K = 2",
     "default keeps its moment": "K = 2\ndef f(x, k=K): return k * x\nK = ran()",
@@ -299,6 +301,7 @@ def test_loaded_objects_share_their_globals():
         "import tools as t\ndef f(x): return t.f(x)",
         "from . import tools\nf = tools.f",
         "%run tools.py",
+        "import importlib\nf = importlib.import_module('tools').f",
         "try:\n from tools import *\nexcept ImportError: pass",
     ],
 )
@@ -330,6 +333,11 @@ def test_the_students_own_modules_are_sliced_too(code):
         ("T = {}\nfor i in [3]:\n T[i] = oops\n" + USES_T, "sets `T` failed. NameError: name 'oops'"),
         ("import scipy\ndef f(x):\n if x: scipy.a()", "`scipy` is not allowed"),
         ("def f(x):\n if x: import pytest", "ModuleNotFoundError: `pytest` is not allowed"),
+        ("import importlib.util\ndef f(x): importlib.import_module('scipy')", "`scipy` is not allowed"),
+        (
+            "from importlib import import_module as m\ndef f(x): m('.special', 'scipy')",
+            "`scipy` is not allowed",
+        ),
         ("def h(:\ndef f(x):\n if x: h()", "SyntaxError"),
         ("# Commented out IPython magic\n# %%time\n# K = 2\n" + USES_K, "Colab"),
     ],

@@ -1,8 +1,10 @@
 """What student code can import. The rule is the same with and without a sandbox."""
 
 import builtins
+import importlib
 import sys
 from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property, partial
 from types import ModuleType
 from typing import Any, NoReturn
 
@@ -30,7 +32,8 @@ class Importer:
             return module
         # Compiled extensions import their own needs through the caller's builtins, and pass a list.
         if self.allows(name) or (isinstance(fromlist, list) and not fromlist):
-            return __import__(name, None, None, fromlist)
+            module = __import__(name, None, None, fromlist)
+            return self._importlib if module is importlib else module
         raise ModuleNotFoundError(self.refusal(name), name=name)
 
     def allows(self, name: str) -> bool:
@@ -51,6 +54,20 @@ class Importer:
             vars(module)["__builtins__"] = self.builtins
             exec(compile(self._helpers[name], f"{name}.py", "exec"), vars(module))
         return self._loaded[name]
+
+    @cached_property
+    def _importlib(self) -> ModuleType:
+        """The real one would import whatever is installed, so the kit would pass what grading fails."""
+        from importlib.util import resolve_name
+
+        def import_module(name: str, package: str | None = None) -> ModuleType:
+            return self(resolve_name(name, package), fromlist=("__name__",))
+
+        module = ModuleType("importlib")
+        vars(module).update(
+            import_module=import_module, __import__=self, __getattr__=partial(getattr, importlib)
+        )
+        return module
 
 
 def _no_input(prompt: object = "") -> NoReturn:
