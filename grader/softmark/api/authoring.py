@@ -1,6 +1,5 @@
 """Start a course, keep its stubs fresh, prove it sound and release it."""
 
-import zipfile
 from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
@@ -46,7 +45,7 @@ def build(course: Course, names: Sequence[str] = ()) -> list[Path]:
 
 def release(course: Course, assignment: str, out: str | PathLike[str], *, solutions: bool = False) -> Path:
     """Write the student kit to a folder, or to a zip if `out` ends in .zip."""
-    from ..kit.release import kit_files, solution_files
+    from ..kit.release import kit_files, solution_files, zipped
 
     if solutions:
         from .term.deadlines import check_solution_may_go
@@ -56,9 +55,7 @@ def release(course: Course, assignment: str, out: str | PathLike[str], *, soluti
     out = Path(out)
     if out.suffix.lower() == ".zip":
         out.parent.mkdir(parents=True, exist_ok=True)
-        with zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as archive:
-            for name, data in files.items():
-                archive.writestr(f"{assignment}/{name}", data)
+        out.write_bytes(zipped(assignment, files))
         return out
     if out.is_dir() and any(out.iterdir()) and not (out / "_checker").is_dir():
         raise SoftmarkError(f"{out} holds other files, which would go out with the kit. Choose a new folder.")

@@ -105,10 +105,10 @@ class Submissions:
 
     def max_score(self, assessment: str) -> float | None:
         """What the last submission to get a result was out of."""
-        statement = sql.select(results.c.max_score).join(submissions, submissions.c.result == results.c.id)
-        statement = statement.where(submissions.c.assessment == assessment).order_by(results.c.id.desc())
+        last = sql.select(sql.func.max(submissions.c.result)).where(submissions.c.assessment == assessment)
+        statement = sql.select(results.c.max_score).where(results.c.id == last.scalar_subquery())
         with self._database.reading() as connection:
-            return connection.scalar(statement.limit(1))
+            return connection.scalar(statement)
 
     def _attempts(self, *conditions: sql.ColumnElement[bool]) -> list[Attempt]:
         with self._database.reading() as connection:

@@ -3,16 +3,14 @@
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from markupsafe import Markup
 
-from ..api.authoring import release
 from ..api.term.quizzes import quiz_version
 from ..course import Course
 from ..course.code import PACKAGES
 from ..gradebook.assessments import QUIZ, all_assessments
-from ..kit.release import handout_body
+from ..kit.release import handout_body, kit_files, solution_files, zipped
 from ..quiz import load_questions, quiz_names
 from ..quiz.quizfile import load_quiz
 from ..reports.quiz_pages import unstyled
@@ -36,8 +34,7 @@ class Catalog:
         return unstyled(handout_body(self.course.assignment(name)))
 
     def _kit(self, name: str, solutions: bool) -> bytes:
-        with TemporaryDirectory() as folder:
-            return release(self.course, name, Path(folder, "kit.zip"), solutions=solutions).read_bytes()
+        return zipped(name, (solution_files if solutions else kit_files)(self.course.assignment(name)))
 
 
 def stamp(root: Path) -> int:

@@ -21,7 +21,7 @@ from ..sandbox.process import Launcher, Process
 from ..submission.files import Submission
 
 LONG = 0.1  # seconds on one exercise's clock, after which the job must give up its slot
-LOWEST = 19
+LOW_PRIORITY = 10  # about a tenth of an ordinary share, so that a busy machine does not starve the job
 QUICK, BACKGROUND, PUT_OFF = range(3)
 
 
@@ -116,7 +116,7 @@ class Bench:
 
 
 class Paced:
-    """A launcher whose workers drop to the lowest priority once their job has run long."""
+    """A launcher whose workers drop to low priority once their job has run long."""
 
     def __init__(self, launcher: Launcher, queue: Connection) -> None:
         self._launcher, self._queue = launcher, queue
@@ -150,8 +150,8 @@ class Paced:
         if self.pace[0] == BACKGROUND:
             process.on_tick = None
             with suppress(OSError):
-                os.setpriority(os.PRIO_PROCESS, process.pid, LOWEST)
-            _set_session_priority(process.pid, LOWEST)
+                os.setpriority(os.PRIO_PROCESS, process.pid, LOW_PRIORITY)
+            _set_session_priority(process.pid, LOW_PRIORITY)
 
 
 def _set_session_priority(pid: int, nice: int) -> None:

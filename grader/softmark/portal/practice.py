@@ -7,6 +7,7 @@ from datetime import datetime
 from itertools import takewhile
 
 from ..errors import SoftmarkError
+from ..gradebook.assessments import QUIZ
 from ..gradebook.book import Gradebook
 from ..gradebook.sittings import Sittings
 from ..quiz import Question, Variant
@@ -20,11 +21,15 @@ WEIGHTS = {False: 6, None: 2, True: 1}  # by whether they got it right last time
 MAX_FORMS = 100
 
 
-def open_questions(catalog: Catalog, now: datetime) -> dict[str, Question]:
-    """All but the topics of assignments, and the set questions of quizzes, that are not yet released."""
+def open_questions(catalog: Catalog, book: Gradebook, student: str, now: datetime) -> dict[str, Question]:
+    """Held back: topics and set questions of unreleased work, and those of a timed quiz under way."""
     held = {name for name, one in catalog.assessments.items() if not one.policy.is_released(now)}
     slots = [slot for name, quiz in catalog.quizzes.items() if name in held for slot in quiz.slots]
     reserved = {one.name for slot in slots if slot.pick == len(slot.questions) for one in slot.questions}
+    for sitting in Sittings(book.database).of(student):
+        quiz = catalog.quizzes.get(QUIZ + sitting.quiz)
+        if quiz and quiz.settings.minutes and not sitting.ended:
+            reserved.update(one.name for slot in quiz.slots for one in slot.questions)
     return {name: one for name, one in catalog.bank.items() if one.topic not in held and name not in reserved}
 
 

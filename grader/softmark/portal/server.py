@@ -3,6 +3,7 @@
 import gc
 import logging
 import socket
+import sys
 import time
 from collections.abc import Callable
 from typing import Any
@@ -19,7 +20,8 @@ from .site import THREADS, Site
 from .views.work import MAX_UPLOAD
 from .visitors import ARRIVED
 
-MAX_CONNECTIONS = 800  # under the usual limit of 1,024 open files
+MAX_CONNECTIONS = 4000  # each browser keeps a few open
+IDLE_SECONDS = 15
 
 
 class _StampingParser(HTTPRequestParser):
@@ -58,10 +60,10 @@ def serve(
             create_app(site),
             sockets=[listener],
             threads=THREADS,
-            connection_limit=MAX_CONNECTIONS,
+            connection_limit=_room_for_connections(),
             asyncore_use_poll=True,
-            channel_timeout=30,
-            cleanup_interval=5,
+            channel_timeout=IDLE_SECONDS,
+            cleanup_interval=2,
             max_request_body_size=2 * MAX_UPLOAD,  # up to here, the refusal is a page that explains
             ident="softmark",
         )
@@ -69,3 +71,15 @@ def serve(
         gc.freeze()
         on_ready(site)
         server.run()
+
+
+def _room_for_connections() -> int:
+    """The usual limit of 1,024 open files is too few for a class, and an upload takes a second one."""
+    if sys.platform == "win32":
+        return 500
+    import resource
+
+    allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    files = 2 * MAX_CONNECTIONS if most == resource.RLIM_INFINITY else min(most, 2 * MAX_CONNECTIONS)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(allowed, files), most))
+    return files // 2

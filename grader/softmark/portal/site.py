@@ -90,12 +90,12 @@ class Site:
         others = [self.catalog.assessments[name] for name in names]
         return all(one.policy.due and (self.book.closes(one) or now) < now for one in others)
 
-    def reload(self) -> bool:
+    def reload(self) -> None:
         """Take up any edit to the course. A broken one leaves the last good course in force."""
         with self._loading:
             root = self.catalog.course.root
             if (latest := stamp(root)) == self._seen:
-                return False
+                return
             self._seen = latest
             try:
                 self.catalog, self.broken = Catalog(root), None
@@ -103,7 +103,6 @@ class Site:
                 self.broken = str(error)
                 log.error("The course's latest edit is not in force: %s", error)
             self.book.course = self.catalog.course
-            return True
 
     def _next_due(self) -> str:
         now = datetime.now(timezone.utc)
@@ -112,11 +111,12 @@ class Site:
         return coming[0][1] if coming else next((one.name for one in work), "")
 
     def _do_chores(self) -> None:
-        retried = -RETRY_EVERY
+        tried_with, tried_at = None, 0.0
         while True:
             with _logged():
-                if self.reload() or time.monotonic() > retried + RETRY_EVERY:
-                    retried = time.monotonic()
+                self.reload()
+                if self.catalog is not tried_with or time.monotonic() > tried_at + RETRY_EVERY:
+                    tried_with, tried_at = self.catalog, time.monotonic()
                     self._grade_what_waits()
             with _logged():
                 self._end_sittings()

@@ -19,7 +19,7 @@ from .work import NUMBER
 @students.get("/practice")
 def topics() -> Reply:
     catalog, by_topic = site().catalog, defaultdict[str, list[Question]](list)
-    for question in practice.open_questions(catalog, now()).values():
+    for question in _open_questions().values():
         by_topic[question.topic].append(question)
     order = dict.fromkeys([*catalog.course.settings.assignments, *sorted(by_topic)])
     known = practice.outcomes(catalog, site().book, visitor().id, now())
@@ -32,7 +32,7 @@ def topics() -> Reply:
 @students.get("/practice/next")
 def next_question() -> Reply:
     catalog, topic = site().catalog, request.args.get("topic") or None
-    offered = [one for one in practice.open_questions(catalog, now()).values() if topic in (None, one.topic)]
+    offered = [one for one in _open_questions().values() if topic in (None, one.topic)]
     known = practice.outcomes(catalog, site().book, visitor().id, now())
     question = practice.choose(offered or abort(404), known, request.args.get("after", ""))
     return redirect(url_for(".practise", name=question.name, number=secrets.randbits(31), topic=topic))
@@ -41,7 +41,7 @@ def next_question() -> Reply:
 @students.route(f"/practice/<name>/{NUMBER}", methods=["GET", "POST"])
 def practise(name: str, number: int) -> Reply:
     catalog, student, step = site().catalog, visitor().id, request.form.get("step")
-    question = practice.open_questions(catalog, now()).get(name) or abort(404)
+    question = _open_questions().get(name) or abort(404)
     variant = practice.variant_for(catalog, site().book, student, question, number)
     if variant is None:
         return page("practice", question=question, variant=None)
@@ -65,3 +65,7 @@ def practise(name: str, number: int) -> Reply:
         hints=hints[:given],
         more_hints=given < len(hints),
     )
+
+
+def _open_questions() -> dict[str, Question]:
+    return practice.open_questions(site().catalog, site().book, visitor().id, now())

@@ -1,0 +1,206 @@
+"""Nobody gets what is not theirs."""
+
+import csv
+import re
+import sqlite3
+from contextlib import closing
+from io import BytesIO
+
+import pytest
+
+import softmark
+from portal_course import FILES, SLIP, Guest, key_to, words
+from softmark.portal.app import create_app
+from support import softmark as run
+
+ANYONE = {"stranger", "revoked", "ada", "ben", "ta", "instructor"}
+STUDENTS, OWNER, STAFF, INSTRUCTOR = {"ada", "ben"}, {"ada"}, {"ta", "instructor"}, {"instructor"}
+ADA = {"student": "ada", "reason": "a reason"}
+
+# Every route, aimed at Ada's records: who may use it, and the form that it takes.
+ROUTES = {
+    "GET /static/portal.css": (ANYONE, {}),
+    "GET /enter/not-a-link": (set(), {}),
+    "POST /enter/not-a-link": (set(), {}),
+    "GET /": (STUDENTS | STAFF, {}),  # staff are sent on to their own pages
+    "GET /assignments/stats": (STUDENTS, {}),
+    "POST /assignments/stats": (STUDENTS, lambda: {"files": (BytesIO(b"x = 1"), "stats.py")}),
+    "GET /assignments/stats/kit.zip": (STUDENTS, {}),
+    "GET /assignments/stats/solution.zip": (set(), {}),
+    "GET /submissions/1": (OWNER, {}),
+    "GET /submissions/1/files/0": (OWNER, {}),
+    "GET /results/2": (OWNER, {}),
+    "GET /quizzes/week": (STUDENTS, {}),
+    "POST /quizzes/week/2/save": (OWNER, {"1a": "1"}),
+    "POST /quizzes/week/start": (STUDENTS, {}),
+    "GET /practice": (STUDENTS, {}),
+    "GET /practice/next": (STUDENTS, {}),
+    "GET /practice/face/1": (STUDENTS, {}),
+    "POST /practice/face/1": (STUDENTS, {"step": "hint"}),
+    "GET /staff/": (STAFF, {}),
+    "GET /staff/gradebook": (STAFF, {}),
+    "GET /staff/work/stats": (STAFF, {}),
+    "GET /staff/work/stats/kit.zip": (STAFF, {}),
+    "GET /staff/work/stats/student?id=ada&attempt=1": (STAFF, {}),
+    "GET /staff/submissions/1/files/0": (STAFF, {}),
+    "GET /staff/work/stats/insights": (STAFF, {}),
+    "GET /staff/questions": (STAFF, {}),
+    "GET /staff/questions/ratio": (STAFF, {}),
+    "GET /staff/people": (STAFF, {}),
+    "GET /staff/export": (STAFF, {}),
+    "POST /staff/export": (STAFF, {"to": "csv"}),
+    "POST /staff/work/stats/override": (STAFF, ADA | {"points": "5"}),
+    "POST /staff/work/stats/extend": (INSTRUCTOR, ADA | {"until": "2100-01-01T12:00"}),
+    "POST /staff/work/stats/excuse": (INSTRUCTOR, ADA),
+    "POST /staff/work/stats/discard": (INSTRUCTOR, ADA | {"attempt": "1"}),
+    "POST /staff/work/stats/regrade": (INSTRUCTOR, {}),
+    "GET /staff/work/stats/regrade": (STAFF, {}),
+    "POST /staff/work/stats/regrade/apply": (INSTRUCTOR, {}),
+    "POST /staff/people/links.csv": (INSTRUCTOR, {}),
+    "POST /staff/people/link": (INSTRUCTOR, {"who": "Another", "role": "instructor"}),
+    "POST /staff/people/extra-time": (INSTRUCTOR, {"who": "ada", "percent": "50"}),
+    "POST /leave": (ANYONE - {"stranger"}, {}),
+}
+
+
+def records(portal):
+    with closing(sqlite3.connect(portal.course.state / "gradebook.sqlite")) as database:
+        return list(database.iterdump())
+
+
+def test_every_route_as_everyone(portal):
+    guests = {
+        "stranger": Guest(portal.app),
+        "revoked": portal.sign_in("Former", "instructor"),
+        "ben": portal.sign_in("ben"),
+        "ada": portal.sign_in("ada"),
+        "ta": portal.sign_in("Helper", "ta"),
+        "instructor": portal.sign_in("Teacher", "instructor"),
+    }
+    softmark.revoke_link(portal.course, "Former", staff=True)
+    ada = guests["ada"]
+    ada.settled(ada.hand_in(f"# PRIVATE\n{SLIP}"))
+    ada.post("/quizzes/week/start")
+    ada.post("/quizzes/week/1/finish", key_to(portal.course, "ada"))
+    ada.post("/quizzes/week/start")
+
+    walked, urls = set(), portal.app.url_map.bind("localhost")
+    for route, (allowed, form) in ROUTES.items():
+        method, path = route.split()
+        walked.add((method, urls.match(path.partition("?")[0], method)[0]))
+        if path.endswith("/apply"):
+            portal.site.previews["stats"].ready.wait(120)
+            form = {"id": portal.site.previews["stats"].id}
+        for name, guest in guests.items():
+            portal.site.queue.wait(len(portal.site.book.submissions.attempts()), 60)
+            before, data = records(portal), form() if callable(form) else form
+            if method == "POST":
+                forged = guest.post(path, {**(form() if callable(form) else form), "csrf": "guessed"})
+                assert (forged.status_code, records(portal)) == (403, before), (route, name)
+            response = guest.post(path, data) if method == "POST" else guest.get(path)
+            if name in allowed:
+                assert response.status_code == (403 if path == "/leave" else 200), (
+                    route,
+                    name,
+                    words(response),
+                )
+            else:
+                assert response.status_code in (403, 404), (route, name)
+                assert records(portal) == before, (route, name)
+            assert "default-src 'none'" in response.headers["Content-Security-Policy"]
+            if name not in STAFF:
+                secrets = [b"WORKED", b"SOLUTION", b"a reason"] + [b"PRIVATE", b"Ada Example"] * (
+                    name != "ada"
+                )
+                assert not [word for word in secrets if word in response.data], (route, name)
+    methods = {(m, rule.endpoint) for rule in portal.app.url_map.iter_rules() for m in rule.methods}
+    assert walked == {pair for pair in methods if pair[0] not in ("HEAD", "OPTIONS")}
+    assert [guest.get("/").status_code for guest in guests.values()] == [403] * len(guests)
+
+
+def test_a_form_on_another_site_is_refused_even_with_the_token(portal):
+    response = portal.newcomer("cy").hand_in(SLIP, headers={"Sec-Fetch-Site": "same-site"})
+    assert response.status_code == 403
+    assert not portal.site.book.submissions.attempts(student="cy")
+
+
+def test_following_a_link_signs_nobody_in_until_its_button_is_pressed(portal):
+    guest, link = Guest(portal.app), portal.sign_in("ada").link
+    assert "Welcome, Ada Example" in words(guest.get(link))
+    assert guest.post(link).status_code == guest.get("/").status_code == 403
+
+
+def test_a_new_link_or_signing_out_ends_a_copied_cookie(portal):
+    name = portal.app.config["SESSION_COOKIE_NAME"]
+    for end in (lambda ada: portal.sign_in("ada"), lambda ada: ada.post("/leave")):
+        ada, copy = portal.sign_in("ada"), Guest(portal.app)
+        copy.client.set_cookie(name, ada.client.get_cookie(name).value)
+        assert copy.get("/").status_code == 200
+        end(ada)
+        assert copy.get("/").status_code == 403
+
+
+def test_a_student_who_drops_is_out_until_they_return(portal):
+    di = portal.newcomer("di")
+    softmark.set_roster(portal.course, portal.root / "roster.csv")
+    assert di.get("/").status_code == di.get(di.link).status_code == 403
+    softmark.set_roster(portal.course, portal.root / "added.csv", add=True)
+    assert di.get("/").status_code == 200
+
+
+def test_links_go_to_a_mail_merge_and_are_not_stored(portal, tmp_path):
+    softmark.revoke_link(portal.course, "ben")
+    out, url = tmp_path / "links.csv", "https://ml.example.edu"
+    run("links", "--out", out, "--url", f"{url}/", cwd=portal.root)
+    with out.open(encoding="utf-8-sig") as file:
+        row = next(row for row in csv.DictReader(file) if row["student"] == "ben")
+    assert (row["email"], row["link"][:29]) == ("ben@example.edu", f"{url}/enter/")
+    assert out.stat().st_mode & 0o077 == 0
+    assert "only copy" in run("links", "ben", "--out", out, cwd=portal.root, code=2).stderr
+    ben = Guest(portal.app).enter(row["link"])
+    with ben.client.session_transaction() as session:
+        assert not re.search(f"{row['link'][29:]}|{session['student']}", "".join(records(portal)))
+    run("links", "ben@example.edu", "--revoke", cwd=portal.root)
+    assert ben.get("/").status_code == 403
+
+
+@pytest.mark.parametrize(
+    "url", ["ml.example.edu", "https://example.edu/ml", "ftp://example.edu", "http://a:b"]
+)
+def test_an_address_that_cannot_work_is_refused(portal, url):
+    with pytest.raises(softmark.SoftmarkError, match="portal's address"):
+        softmark.new_link(portal.course, "ada", url=url)
+
+
+def test_behind_tls_the_cookie_is_secure(portal, monkeypatch):
+    link = portal.sign_in("ada").link
+    monkeypatch.setattr(portal.site, "url", "https://ml.example.edu")
+    cookie = create_app(portal.site).test_client().get(link).headers["Set-Cookie"]
+    assert cookie.startswith("__Host-")
+    assert {"Secure", "HttpOnly", "SameSite=Lax"} <= set(cookie.split("; "))
+
+
+def test_nothing_is_shown_before_its_release(portal):
+    ed = portal.newcomer("ed")
+    earlier = ed.settled(ed.hand_in(SLIP)).request.path
+    settings, later = "assignments/stats/assignment.yaml", "release: 2100-01-01 09:00\n"
+    portal.edit(
+        {
+            settings: (portal.root / settings).read_text() + later,
+            "quizzes/week.yaml": FILES["quizzes/week.yaml"] + later,
+            "quizzes/exam.yaml": f"title: Exam\nquestions: [face]\n{later}",
+        }
+    )
+    pages = ["/assignments/stats", "/assignments/stats/kit.zip", "/quizzes/week", "/quizzes/exam", earlier]
+    pages += ["/practice/ratio/1", "/practice/face/1", "/practice/next"]
+    for at, code in (("2100-01-01 08:59:59", 404), ("2100-01-01 09:00:00", 200)):
+        assert [ed.get(page, at=at).status_code for page in pages] == [code] * len(pages)
+        assert all((title in ed.get("/", at=at).text) == (code == 200) for title in ("Statistics", "Exam"))
+    assert ed.hand_in(SLIP).status_code == ed.post("/quizzes/exam/start").status_code == 404
+
+
+def test_a_quiz_is_not_offered_until_its_file_says_so(portal):
+    portal.edit({"quizzes/exam.yaml": "title: Exam\nquestions: [face]\ndue: 2100-01-01\n"})
+    flo = portal.newcomer("flo")
+    assert "Exam" not in flo.get("/").text
+    assert (flo.get("/quizzes/exam").status_code, flo.post("/quizzes/exam/start").status_code) == (404, 403)
