@@ -1,11 +1,10 @@
 """What wrong quiz answers have in common when no known mistake explains them."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 from ..formats.stored_answers import StoredAnswers
 from ..quiz.arithmetic import Unreadable
-from ..quiz.papers import Paper, column
+from ..quiz.papers import Paper
 from ..quiz.reading import read_answer
 from ..quiz.variant import Part, Value
 from ..results import Item, Report, Verdict
@@ -24,13 +23,8 @@ RELATIONS = {
 
 def with_behaviours(report: Report, paper: Paper, sheet: StoredAnswers) -> Report:
     """The report, with each such answer's `behaviour` and a message that speaks to staff."""
-    items = (_described(item, *asked, sheet) for item, asked in zip(report.items, _parts(paper)))
+    items = (_described(item, *asked, sheet) for item, asked in zip(report.items, paper.parts.items()))
     return replace(report, items=tuple(items))
-
-
-def _parts(paper: Paper) -> Iterator[tuple[str, Part]]:
-    for number, problem in enumerate(paper.problems, 1):
-        yield from ((column(number, index), part) for index, part in enumerate(problem.variant.parts))
 
 
 def _described(item: Item, place: str, part: Part, sheet: StoredAnswers) -> Item:

@@ -22,11 +22,11 @@ class Failures:
     def add(self, report: Report) -> None:
         if report.problem:
             return
-        self._asked.update({_whole(item) for item in report.items})
-        self._made.update({(_whole(item), item.mistake) for item in report.items if item.mistake})
+        self._asked.update({whole(item) for item in report.items})
+        self._made.update({(whole(item), item.mistake) for item in report.items if item.mistake})
         for item in report.items:
             if item.mistake:
-                self._lost[_whole(item), item.mistake] += item.max_score - (item.score or 0)
+                self._lost[whole(item), item.mistake] += item.max_score - (item.score or 0)
             elif item.hard_coded:
                 self.hard_coded.setdefault(report.student, []).append(item.name)
             elif way := _way(item):
@@ -41,15 +41,15 @@ class Failures:
 
     def shared(self, at_least: int) -> tuple[SharedFailure, ...]:
         found = [
-            SharedFailure(item.name, tuple(students), self._asked[_whole(item)], item.message, item.example)
+            SharedFailure(item.name, tuple(students), self._asked[whole(item)], item.message, item.example)
             for item, students in self._alike.values()
             if len(students) >= at_least
         ]
         return tuple(sorted(found, key=lambda one: -len(one.students)))
 
 
-def _whole(item: Item) -> str:
-    """One mistake may show in several parts of a question, and counts once."""
+def whole(item: Item) -> str:
+    """Its exercise or question. One mistake may show in several parts of a question, and counts once."""
     return item.name.partition(".")[0]
 
 

@@ -13,6 +13,7 @@ from ..quiz.papers import Paper, Seat
 from ..quiz.plaintext import to_text
 from ..quiz.variant import as_markdown, letter
 from ..results import Report
+from .failures import whole
 from .findings import Comparison, Fairness
 from .significance import MIN_STUDENTS, Mask, Outcomes
 
@@ -58,7 +59,7 @@ class Sittings:
     def add(self, paper: Paper, report: Report) -> None:
         earned: dict[str, float] = defaultdict(float)
         for item in report.items:
-            earned[item.name.partition(".")[0]] += item.score or 0
+            earned[whole(item)] += item.score or 0
         total = sum(earned.values())
         for problem in paper.problems:
             name, draws = problem.variant.question, problem.variant.draws[:DRAWS]
@@ -179,7 +180,7 @@ def _compared(family: _Family, outlier: str | None, texts: Mapping[str, str]) ->
 
 def _wording(paper: Paper | None, question: str) -> str:
     for problem in paper.problems if paper else ():
-        if (variant := problem.original or problem.variant).question == question:
+        if (variant := problem.drawn).question == question:
             parts = [
                 f"{as_markdown(part.lead)}\n\n({letter(index)}) {part.prompt} Answer: {part.key}"
                 for index, part in enumerate(variant.parts)

@@ -95,16 +95,15 @@ def _faults(question: Question, variant: Variant, first: Variant) -> Iterator[st
         labels = list(LETTERS[: len(part.options)])
         if any(option != own and option in labels for own, option in zip(labels, part.options)):
             yield f"an option of ({letter(index)}) is another option's letter; rename it, or don't shuffle"
-        for mistake in part.mistakes:
-            if _shows(part, mistake.value):
-                typed = [*[""] * index, part.written(mistake.value, part.places if part.tolerance else 6)]
-                mark = mark_variant(variant, typed)[-1]
-                alone = sum(other.value == mistake.value for other in part.mistakes) == 1
-                if mark.verdict is not Verdict.WRONG or (alone and mark.mistake != mistake):
-                    yield (
-                        f"in ({letter(index)}) the mistake {mistake.name!r} is not marked wrong and named; "
-                        "give it a value that a student could type, or None"
-                    )
+        for mistake in part.visible_mistakes:
+            typed = [*[""] * index, part.written(mistake.value, part.places if part.tolerance else 6)]
+            mark = mark_variant(variant, typed)[-1]
+            alone = sum(other.value == mistake.value for other in part.mistakes) == 1
+            if mark.verdict is not Verdict.WRONG or (alone and mark.mistake != mistake):
+                yield (
+                    f"in ({letter(index)}) the mistake {mistake.name!r} is not marked wrong and named; "
+                    "give it a value that a student could type, or None"
+                )
 
 
 def _misleads(part: Part) -> bool:
@@ -161,17 +160,13 @@ def _imbalances(question: Question, variants: Sequence[Variant]) -> Iterator[str
                 )
                 break
         listed = Counter(m.name for part in parts for m in part.mistakes)
-        shown = Counter(m.name for part in parts for m in part.mistakes if _shows(part, m.value))
+        shown = Counter(m.name for part in parts for m in part.visible_mistakes)
         for name, times in listed.items():
             if shown[name] / times < 0.25 - slack / 2:
                 yield (
                     f"in ({letter(index)}) the mistake {name!r} differs from the answer on only "
                     f"{shown[name] / times:.0%} of variants, and needs 25%; draw more on which it matters"
                 )
-
-
-def _shows(part: Part, value: Value) -> bool:
-    return not part.accepts(value)
 
 
 def _meaning(part: Part) -> str:

@@ -93,7 +93,6 @@ def _near(part: Part, rng: Draws) -> Iterator[Value]:
 def _option(part: Part, value: Value) -> str:
     value = tuple(rounded(x, part.places) for x in value)
     if len(part.dims) == 2:
-        width = part.dims[1]
-        return f"${mat([value[at : at + width] for at in range(0, len(value), width)], part.places)}$"
+        return f"${mat(part.rows(value), part.places)}$"
     text = vec(value, part.places) if part.dims else part.written(value).replace("x", r" \times ")
     return f"${text}$"

@@ -18,7 +18,7 @@ from .marking import Mark, mark_variant, replays
 from .plaintext import to_text
 from .questions import Question
 from .quizfile import Quiz
-from .variant import Variant, letter
+from .variant import Part, Variant, letter
 
 PRACTICE_TRIES = 200
 
@@ -36,6 +36,11 @@ class Problem(Struct, frozen=True, omit_defaults=True):
     points: float
     original: Variant | None = None  # before it was made multiple choice
     void: bool = False  # withdrawn after it was sat, with full marks
+
+    @property
+    def drawn(self) -> Variant:
+        """As its question made it."""
+        return self.original or self.variant
 
     @property
     def shares(self) -> list[float]:
@@ -66,13 +71,17 @@ class Paper(Struct, frozen=True):
         return [problem.variant.question for problem in self.problems if problem.void]
 
     @property
-    def key(self) -> dict[str, str]:
-        """The right answers, by column: 1a, 1b, ..."""
+    def parts(self) -> dict[str, Part]:
+        """By column: 1a, 1b, ..."""
         return {
-            column(number, index): part.key
+            column(number, index): part
             for number, problem in enumerate(self.problems, 1)
             for index, part in enumerate(problem.variant.parts)
         }
+
+    @property
+    def key(self) -> dict[str, str]:
+        return {name: part.key for name, part in self.parts.items()}
 
 
 @dataclass(frozen=True)
@@ -110,7 +119,7 @@ def make_paper(quiz: Quiz, secret: str, seat: Seat) -> Paper:
 
 def practice_variant(question: Question, nonce: object, graded: Iterable[Paper] = ()) -> Variant:
     """From a stream that no paper uses, and unlike anything on the `graded` papers, even by chance."""
-    avoid = {(p.original or p.variant).identity for paper in graded for p in paper.problems}
+    avoid = {p.drawn.identity for paper in graded for p in paper.problems}
     for attempt in range(PRACTICE_TRIES):
         variant = question.draw(derive_seed("practice", question.name, nonce, attempt))
         if variant.identity not in avoid:
@@ -129,11 +138,11 @@ def mark_paper(
     items, edited = [], []
     for number, problem in enumerate(paper.problems, 1):
         variant, question = problem.variant, bank.get(problem.variant.question)
-        if not (problem.void or (question and replays(question, problem.original or variant))):
+        if not (problem.void or (question and replays(question, problem.drawn))):
             question = None
             edited.append(variant.question)
         typed = [answers.get(column(number, index), "") for index in range(len(variant.parts))]
-        if problem.void and any(answers.get(name, "").strip() for name in paper.key):  # not for an absence
+        if problem.void and any(answers.get(name, "").strip() for name in paper.parts):  # not for an absence
             marks = [Mark(Verdict.PASSED, 1, "The question was withdrawn, so it earns full marks.")] * len(
                 typed
             )
@@ -160,12 +169,11 @@ def rekeyed(paper: Paper, question: Question) -> Paper:
     """The paper with today's answers to `question`, which must still ask what the student was asked."""
 
     def corrected(problem: Problem) -> Problem:
-        issued = problem.original or problem.variant
         try:
-            fresh = question.rebuild(issued.draws)
+            fresh = question.rebuild(problem.drawn.draws)
         except (StopIteration, IndexError):  # the draws no longer fit the code
             fresh = None
-        if fresh is None or _shown(fresh) != _shown(issued):
+        if fresh is None or _shown(fresh) != _shown(problem.drawn):
             raise SoftmarkError(
                 f"{question.place}: {question.name} no longer asks what was issued, so its answers cannot "
                 "become the key. Restore its draws and its wording, and change only the solution."

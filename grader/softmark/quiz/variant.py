@@ -1,13 +1,15 @@
 """One instance of a question, as plain data: Markdown, figures and parts with their answers."""
 
 import math
+from collections.abc import Sequence
 from itertools import islice
-from typing import Literal
+from typing import Literal, TypeVar
 
 from msgspec import Struct
 
 from .printing import fixed
 
+T = TypeVar("T")
 Kind = Literal["number", "count", "shape", "choice", "choices"]
 # Every answer is a flat tuple: a number, an array's entries row by row, a shape, or options' indices.
 Value = tuple[float, ...]
@@ -79,6 +81,11 @@ class Part(Struct, frozen=True, omit_defaults=True):
     def accepts(self, value: Value) -> bool:
         return any(self.matches(value, right) for right in self.accepted)
 
+    @property
+    def visible_mistakes(self) -> list[Mistake]:
+        """The known mistakes, less those that give the right answer on this variant."""
+        return [mistake for mistake in self.mistakes if not self.accepts(mistake.value)]
+
     def mistake_behind(self, value: Value) -> Mistake | None:
         """The known mistake that gives `value`, if only one does."""
         found = [mistake for mistake in self.mistakes if self.matches(value, mistake.value)]
@@ -101,9 +108,12 @@ class Part(Struct, frozen=True, omit_defaults=True):
         if self.kind == "shape":
             return "x".join(entries)
         if len(self.dims) == 2:
-            width = self.dims[1]
-            entries = [f"[{', '.join(entries[at : at + width])}]" for at in range(0, len(entries), width)]
+            entries = [f"[{', '.join(row)}]" for row in self.rows(entries)]
         return f"[{', '.join(entries)}]" if self.dims else entries[0]
+
+    def rows(self, entries: Sequence[T]) -> list[Sequence[T]]:
+        """A matrix's flat entries, cut into its rows."""
+        return [entries[at : at + self.dims[1]] for at in range(0, len(entries), self.dims[1])]
 
     @property
     def precision(self) -> str:

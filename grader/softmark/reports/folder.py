@@ -21,11 +21,12 @@ def student_page(report: Report) -> str:
 def write_reports(out: Path, title: str, reports: Sequence[Report], notes: Sequence[str] = ()) -> None:
     """`notes` are for staff. Only what is under students/ is safe to hand back."""
     stems = safe_filenames(report.student for report in reports)
-    (out / "students").mkdir(parents=True, exist_ok=True)
+    students = out / "students"
+    students.mkdir(parents=True, exist_ok=True)
     for report in reports:
-        stem = f"{out}/students/{stems[report.student]}"
-        _write(f"{stem}.html", student_page(report).encode(errors="replace"))
-        _write(f"{stem}.json", msgspec.json.format(msgspec.json.encode(to_dict(report))) + b"\n")
+        stem, record = stems[report.student], msgspec.json.encode(to_dict(report))
+        (students / f"{stem}.html").write_bytes(student_page(report).encode(errors="replace"))
+        (students / f"{stem}.json").write_bytes(msgspec.json.format(record) + b"\n")
 
     names = list(dict.fromkeys(item.name for report in reports for item in report.items))
     write_csv(out / "scores.csv", ["student", "score", "max_score", *names], _rows(reports, names))
@@ -62,8 +63,3 @@ def _rows(reports: Iterable[Report], names: list[str]) -> Iterable[list[str | fl
     for report in reports:
         scores = {item.name: item.score for item in report.items}
         yield [report.student, report.score, report.max_score, *map(scores.get, names)]
-
-
-def _write(path: str, data: bytes) -> None:
-    with open(path, "wb") as file:
-        file.write(data)

@@ -1,7 +1,6 @@
 """Quiz questions as HTML. quiz_macros.html holds the macro that every page shares."""
 
 from collections.abc import Iterable
-from functools import cache
 from itertools import groupby
 from typing import Any
 
@@ -32,13 +31,8 @@ def add_quiz_filters(templates: Environment) -> Environment:
     return templates
 
 
-@cache
-def _templates() -> Environment:
-    return add_quiz_filters(environment())
-
-
 def _render(template: str, **context: Any) -> str:
-    return _templates().get_template(template).render(context)
+    return add_quiz_filters(environment()).get_template(template).render(context)
 
 
 def _blocks(blocks: Iterable[Block]) -> Markup:

@@ -130,8 +130,7 @@ def _solution(part: Part) -> str:
     mistakes = "".join(
         f"[#strong({string(part.written(mistake.value))}); is the mistake #code({string(mistake.name)});: "
         f"{to_typst(mistake.hint, True)}],"
-        for mistake in part.mistakes
-        if not part.accepts(mistake.value)
+        for mistake in part.visible_mistakes
     )
     answer = f"#strong({string(f'Answer: {part.key}')});{rounded}"
     return f"#solution[{answer}{to_typst(part.work)}{f'#mistakes({mistakes})' * bool(mistakes)}];"

@@ -27,8 +27,7 @@ def with_key(variant: Variant) -> str:
     for index, part in enumerate(variant.parts):
         mistakes = [
             f"    Mistake {mistake.name} gives {part.written(mistake.value)}: {to_text(mistake.hint)}"
-            for mistake in part.mistakes
-            if not part.accepts(mistake.value)
+            for mistake in part.visible_mistakes
         ]
         pieces.append("\n".join([prompt(part, index), solution(part), *mistakes]))
     return "\n\n".join(pieces)
@@ -59,5 +58,5 @@ def _plain_answer(part: Part) -> object:
         return part.key
     entries = [round(x, 12) + 0.0 if part.kind == "number" else int(x) for x in part.answer]
     if len(part.dims) == 2:
-        return [entries[at : at + part.dims[1]] for at in range(0, len(entries), part.dims[1])]
+        return part.rows(entries)
     return entries if part.dims or part.kind == "shape" else entries[0]

@@ -49,8 +49,7 @@ def question_html(variant: Variant, figures: Figures, fields: Sequence[str]) -> 
 def field_html(part: Part, instruction: str, boxes: Sequence[str]) -> str:
     """Answer boxes, laid out as the answer is. Options are lettered, since a box cannot hold maths."""
     if len(part.dims) == 2:
-        rows = (boxes[at : at + part.dims[1]] for at in range(0, len(boxes), part.dims[1]))
-        cells = "".join(f"<tr><td>{'</td><td>'.join(row)}</td></tr>" for row in rows)
+        cells = "".join(f"<tr><td>{'</td><td>'.join(row)}</td></tr>" for row in part.rows(boxes))
         return f"<p><em>{instruction}</em></p><table>{cells}</table>"
     options = "".join(
         f"<p>{label and f'<strong>{label}</strong> '}{to_tex_html(option, inline=True)}</p>"
@@ -67,8 +66,7 @@ def solution_html(variant: Variant, with_hints: bool = False) -> str:
         if with_hints:
             pieces += [
                 f"<p>If you got {part.written(mistake.value)}: {to_tex_html(mistake.hint, True)}</p>"
-                for mistake in part.mistakes
-                if not part.accepts(mistake.value)
+                for mistake in part.visible_mistakes
             ]
     return "".join(pieces)
 
