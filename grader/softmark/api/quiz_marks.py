@@ -17,7 +17,8 @@ from ..formats.matcher import Matcher, NoMatch
 from ..formats.roster import Student
 from ..formats.stored_answers import answers_submission
 from ..quiz import Question, load_questions, quiz_names
-from ..quiz.papers import Paper, Seat, mark_paper, rekeyed, voided
+from ..quiz.marking import mark_paper
+from ..quiz.papers import Paper, Seat, rekeyed, voided
 from ..quiz.store import PaperStore
 from ..results import Report, Verdict
 

@@ -11,8 +11,8 @@ from ..course.code import blamed
 from ..errors import SoftmarkError
 from ..markup import to_html
 from ..results import Verdict
-from .marking import mark_variant
-from .papers import Seat, make_paper, mark_paper
+from .marking import mark_paper, mark_variant
+from .papers import Seat, make_paper
 from .printing import rounded
 from .questions import Question
 from .quizfile import load_quiz

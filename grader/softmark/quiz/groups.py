@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from ..course.secret import derive_seed
 from .choices import as_multiple_choice
 from .draws import Draws
-from .marking import replayed
 from .printing import rounded
 from .questions import Question
 from .quizfile import Quiz, Slot
@@ -83,7 +82,7 @@ def _accepted(question: Question, variant: Variant) -> list[list[Value]]:
                 accepted[index].append(answer)
             for written in _roundings(part, answer) if index + 1 < len(accepted) else ():
                 onward = {**given, index: written}
-                again = replayed(question, variant, onward) if len(routes) < MAX_ROUTES else None
+                again = question.try_replay(variant, onward) if len(routes) < MAX_ROUTES else None
                 if again and _answers(again, index + 1) != _answers(reached, index + 1):
                     routes.append((onward, again))
     return accepted

@@ -1,15 +1,18 @@
-"""Mark the typed answers to one variant."""
+"""Mark the typed answers to a paper, or to one variant."""
 
 import re
-import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
+from sys import intern
 
-from ..results import Verdict
+from ..results import Item, Report, Verdict
 from .arithmetic import Unreadable
+from .papers import Paper, column
+from .plaintext import to_text
 from .questions import Question
 from .reading import echo, read_answer
-from .variant import Mistake, Part, Value, Variant
+from .variant import Mistake, Part, Value, Variant, letter
 
 MAX_CARRIED = 100  # times the right answer; beyond it lies no slip, and the question's code might never end
 
@@ -20,6 +23,51 @@ class Mark:
     credit: float  # from 0 to 1
     message: str
     mistake: Mistake | None = None
+
+
+_WITHDRAWN = Mark(Verdict.PASSED, 1, "The question was withdrawn, so it earns full marks.")
+
+
+@dataclass(frozen=True)
+class MarkedPaper:
+    report: Report
+    edited: tuple[str, ...]  # questions that no longer give the issued answers, so had no follow-through
+
+
+def mark_paper(
+    paper: Paper,
+    answers: Mapping[str, str],
+    bank: Mapping[str, Question],
+    student: str = "",
+    decimal_comma: bool = False,
+) -> MarkedPaper:
+    """Mark `answers`, by column, against the paper as issued. `student` names whoever sat a form."""
+    items, edited = [], []
+    for number, problem in enumerate(paper.problems, 1):
+        variant, question = problem.variant, bank.get(problem.variant.question)
+        if not (problem.void or (question and question.still_gives(problem.drawn))):
+            question = None
+            edited.append(variant.question)
+        typed = [answers.get(column(number, index), "") for index in range(len(variant.parts))]
+        if problem.void and any(answers.get(name, "").strip() for name in paper.parts):  # not for an absence
+            marks = [_WITHDRAWN] * len(typed)
+        else:
+            followed = None if problem.original or problem.void else question
+            marks = mark_variant(variant, typed, followed, decimal_comma)
+        for index, (mark, share) in enumerate(zip(marks, problem.shares)):
+            hint = f" {to_text(mark.mistake.hint)}" if mark.mistake else ""
+            partly = " It is partly right." * (mark.verdict is Verdict.WRONG and mark.credit > 0)
+            items.append(
+                Item(
+                    intern(f"{variant.question}.{letter(index)}"),  # a whole class's are held at once
+                    _points(share * mark.credit),
+                    _points(share),
+                    mark.verdict,
+                    intern(f"{column(number, index)}: {mark.message}{partly}{hint}"),
+                    intern(mark.mistake.name) if mark.mistake else None,
+                )
+            )
+    return MarkedPaper(Report(student or paper.seat.student, paper.quiz, tuple(items)), tuple(edited))
 
 
 def mark_variant(
@@ -63,21 +111,10 @@ def mark_variant(
     return marks
 
 
-def replays(question: Question, variant: Variant) -> bool:
-    """Whether today's code still makes the issued answers of the issued draws."""
-    again = replayed(question, variant, {})
-    return again is not None and all(
-        (new.kind, new.dims) == (old.kind, old.dims)
-        and len(new.answer) == len(old.answer)
-        and all(abs(a - b) <= 1e-9 * max(1, abs(b)) for a, b in zip(new.answer, old.answer))
-        for new, old in zip(again.parts, variant.parts)
-    )
-
-
 def _follow(
     question: Question | None, variant: Variant, carried: Mapping[int, Value], index: int
 ) -> Part | None:
-    again = question and replayed(question, variant, carried)
+    again = question and question.try_replay(variant, carried)
     if again and again.parts[index].options == variant.parts[index].options:
         return again.parts[index]
     return None
@@ -97,17 +134,6 @@ def _is_unrounded(
             moved = _follow(question, variant, {**slips, at: nudged}, index) or centre
             reach = [r + abs(a - b) for r, a, b in zip(reach, moved.answer, centre.answer)]
     return all(abs(x - target) <= r for x, target, r in zip(value, centre.answer, reach))
-
-
-def replayed(question: Question, variant: Variant, given: Mapping[int, Value]) -> Variant | None:
-    """The variant as it goes on from the `given` answers, or None if it cannot."""
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            again = question.replay(variant.draws, given)
-    except Exception:  # a wrong answer can lead anywhere, such as to the log of a negative number
-        return None
-    return again if len(again.parts) == len(variant.parts) else None
 
 
 def _worth_carrying(part: Part, value: Value, mark: Mark) -> bool:
@@ -138,6 +164,12 @@ def _partial_credit(part: Part, value: Value) -> float:
     entries = zip(value, zip(*part.accepted))
     right = [any(part.matches((x,), (key,)) for key in keys) for x, keys in entries if x or keys[0]]
     return sum(right) / len(right)
+
+
+@lru_cache(maxsize=1024)
+def _points(points: float) -> float:
+    """Rounded. The cache makes a class's many equal scores one object."""
+    return round(points, 4)
 
 
 def _unreadable(typed: str, why: str) -> Mark:

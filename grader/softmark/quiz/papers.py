@@ -1,9 +1,6 @@
-"""One student's paper. Nothing here reads or writes a file."""
+"""One student's paper: drawing it, and correcting it later. Nothing here reads or writes a file."""
 
-from collections.abc import Container, Iterable, Iterator, Mapping
-from dataclasses import dataclass
-from functools import lru_cache
-from sys import intern
+from collections.abc import Container, Iterable, Iterator
 
 import msgspec
 from msgspec import Struct
@@ -11,11 +8,8 @@ from msgspec.structs import replace
 
 from ..course.secret import derive_seed
 from ..errors import SoftmarkError
-from ..results import Item, Report, Verdict
 from .choices import as_multiple_choice, with_options
 from .draws import Draws
-from .marking import Mark, mark_variant, replays
-from .plaintext import to_text
 from .questions import Question
 from .quizfile import Quiz
 from .variant import Part, Variant, letter
@@ -84,12 +78,6 @@ class Paper(Struct, frozen=True):
         return {name: part.key for name, part in self.parts.items()}
 
 
-@dataclass(frozen=True)
-class MarkedPaper:
-    report: Report
-    edited: tuple[str, ...]  # questions that no longer give the issued answers, so had no follow-through
-
-
 def column(number: int, index: int) -> str:
     return f"{number}{letter(index)}"
 
@@ -125,44 +113,6 @@ def practice_variant(question: Question, nonce: object, graded: Iterable[Paper] 
         if variant.identity not in avoid:
             return variant
     raise SoftmarkError(f"Every variant of {question.name} is on a graded paper. Practise another question.")
-
-
-def mark_paper(
-    paper: Paper,
-    answers: Mapping[str, str],
-    bank: Mapping[str, Question],
-    student: str = "",
-    decimal_comma: bool = False,
-) -> MarkedPaper:
-    """Mark `answers`, by column, against the paper as issued. `student` names whoever sat a form."""
-    items, edited = [], []
-    for number, problem in enumerate(paper.problems, 1):
-        variant, question = problem.variant, bank.get(problem.variant.question)
-        if not (problem.void or (question and replays(question, problem.drawn))):
-            question = None
-            edited.append(variant.question)
-        typed = [answers.get(column(number, index), "") for index in range(len(variant.parts))]
-        if problem.void and any(answers.get(name, "").strip() for name in paper.parts):  # not for an absence
-            marks = [Mark(Verdict.PASSED, 1, "The question was withdrawn, so it earns full marks.")] * len(
-                typed
-            )
-        else:
-            followed = None if problem.original or problem.void else question
-            marks = mark_variant(variant, typed, followed, decimal_comma)
-        for index, (mark, share) in enumerate(zip(marks, problem.shares)):
-            hint = f" {to_text(mark.mistake.hint)}" if mark.mistake else ""
-            partly = " It is partly right." * (mark.verdict is Verdict.WRONG and mark.credit > 0)
-            items.append(
-                Item(
-                    intern(f"{variant.question}.{letter(index)}"),  # a whole class's are held at once
-                    _points(share * mark.credit),
-                    _points(share),
-                    mark.verdict,
-                    intern(f"{column(number, index)}: {mark.message}{partly}{hint}"),
-                    intern(mark.mistake.name) if mark.mistake else None,
-                )
-            )
-    return MarkedPaper(Report(student or paper.seat.student, paper.quiz, tuple(items)), tuple(edited))
 
 
 def rekeyed(paper: Paper, question: Question) -> Paper:
@@ -208,12 +158,6 @@ def form_names(count: int) -> Iterator[str]:
             number, last = divmod(number - 1, 26)
             name = letter(last).upper() + name
         yield name
-
-
-@lru_cache(maxsize=1024)
-def _points(points: float) -> float:
-    """Rounded. The cache makes a class's many equal scores one object."""
-    return round(points, 4)
 
 
 def _shown(variant: Variant) -> tuple[object, ...]:

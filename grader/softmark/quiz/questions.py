@@ -1,5 +1,6 @@
 """A question is a function of random draws. Drawing it again and again ends in a fair variant."""
 
+import warnings
 from collections import Counter
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -55,6 +56,26 @@ class Question:
         """Run again on the same draws, going on from the `given` answers to some parts, by index."""
         recorded = iter(draws)
         return self._run(Draft(Draws(lambda _: next(recorded)), given or {}, figures))
+
+    def try_replay(self, variant: Variant, given: Mapping[int, Value]) -> Variant | None:
+        """The variant as it goes on from the `given` answers, or None if it cannot."""
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                again = self.replay(variant.draws, given)
+        except Exception:  # a wrong answer can lead anywhere, such as to the log of a negative number
+            return None
+        return again if len(again.parts) == len(variant.parts) else None
+
+    def still_gives(self, variant: Variant) -> bool:
+        """Whether today's code still makes the issued answers of the issued draws."""
+        again = self.try_replay(variant, {})
+        return again is not None and all(
+            (new.kind, new.dims) == (old.kind, old.dims)
+            and len(new.answer) == len(old.answer)
+            and all(abs(a - b) <= 1e-9 * max(1, abs(b)) for a, b in zip(new.answer, old.answer))
+            for new, old in zip(again.parts, variant.parts)
+        )
 
     def rebuild(self, draws: tuple[int, ...]) -> Variant:
         """The whole variant that today's code makes of earlier draws."""

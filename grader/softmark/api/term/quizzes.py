@@ -15,7 +15,8 @@ from ...gradebook.assessments import QUIZ, find_assessment
 from ...gradebook.book import Gradebook
 from ...gradebook.records import Arrival, KeyVersion
 from ...quiz import load_questions
-from ...quiz.papers import mark_paper, rekeyed, voided
+from ...quiz.marking import mark_paper
+from ...quiz.papers import rekeyed, voided
 from ...quiz.store import PaperStore
 from ...results import Item, Report, Verdict
 from ...submission.files import Submission
