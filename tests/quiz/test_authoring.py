@@ -8,9 +8,9 @@ from hypothesis import strategies as st
 
 from softmark import markup
 from softmark.api.quizzes import practice_questions
+from softmark.markup.plaintext import to_text
 from softmark.quiz import Plot, approx, frac, linear, load_questions, mat, num, par, vec
 from softmark.quiz.check import check_question, check_quiz
-from softmark.quiz.plaintext import to_text
 from support import ROOT, write
 
 HEAD = (

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 
 import click
 
+from ..markup.plaintext import to_text
 from ..quiz import Question, Variant
 from ..quiz.marking import mark_variant
-from ..quiz.plaintext import to_text
 from ..reports import quiz_text
 from ..results import Verdict
 

@@ -8,7 +8,7 @@ from ..formats.stored_answers import stored_answers
 from ..gradebook.assessments import QUIZ, Assessment
 from ..gradebook.book import Gradebook
 from ..gradebook.records import Attempt
-from ..quiz.plaintext import to_text
+from ..markup.plaintext import to_text
 from ..quiz.quizfile import load_quiz
 from ..quiz.store import PaperStore
 from .answers import with_behaviours

@@ -9,8 +9,8 @@ from typing import Literal
 
 import numpy as np
 
+from ..markup.plaintext import to_text
 from ..quiz.papers import Paper, Seat
-from ..quiz.plaintext import to_text
 from ..quiz.variant import as_markdown, letter
 from ..results import Report
 from .failures import whole

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from sys import intern
 
+from ..markup.plaintext import to_text
 from ..results import Item, Report, Verdict
 from .arithmetic import Unreadable
 from .papers import Paper, column
-from .plaintext import to_text
 from .questions import Question
 from .reading import echo, read_answer
 from .variant import Mistake, Part, Value, Variant, letter

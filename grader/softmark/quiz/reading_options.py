@@ -5,8 +5,8 @@ import unicodedata
 from collections import defaultdict
 from functools import lru_cache
 
+from ..markup.plaintext import to_text
 from .arithmetic import Unreadable
-from .plaintext import to_text
 from .variant import LETTERS, Part, Value
 
 Words = tuple[str, ...]

@@ -2,7 +2,7 @@
 
 from textwrap import indent
 
-from ..quiz.plaintext import to_text
+from ..markup.plaintext import to_text
 from ..quiz.variant import Part, Variant, as_markdown, letter
 
 

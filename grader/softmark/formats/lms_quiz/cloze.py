@@ -12,8 +12,8 @@ from functools import lru_cache
 from html import escape
 from pathlib import Path
 
+from ...markup.plaintext import to_text
 from ...quiz.groups import Group, Keyed
-from ...quiz.plaintext import to_text
 from ...quiz.printing import fixed
 from ...quiz.quizfile import Quiz
 from ...quiz.variant import LETTERS, Part, Value

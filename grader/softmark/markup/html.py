@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from math_core import LatexError, LatexToMathML
 
-from .errors import SoftmarkError
+from ..errors import SoftmarkError
 
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt

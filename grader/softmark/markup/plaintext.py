@@ -6,7 +6,7 @@ from functools import lru_cache
 from html import unescape
 from xml.etree.ElementTree import Element, fromstring
 
-from ..markup import to_mathml
+from .html import to_mathml
 
 _MATHS = re.compile(r"(?<!\\)(\$\$?)(.+?)(?<!\\)\1", re.DOTALL)
 _RAISED = dict(zip("0123456789+-()ni⊤T′″*", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁽⁾ⁿⁱᵀᵀ′″*"))
