@@ -249,7 +249,7 @@ LEAKS = {
 
 def test_no_hidden_input_reaches_a_student(place):
     home, _, _, options = place
-    start = "seen = []\ndef told(z):\n    return f'saw {z.flat[0]:.5g}'\ndef softmax(z):\n    "
+    start = "seen = []\ndef told(z):\n    return f'saw {z.flat[0]:.12g}'\ndef softmax(z):\n    "
     write(home / "leaks", {f"{name}.py": start + body for name, body in LEAKS.items()})
     done = softmark("grade", "tour", home / "leaks", "--out", home / "out", "--format", "json", **options)
     pages = {file.name: file.read_text() for file in (home / "out" / "students").iterdir()}
@@ -257,7 +257,7 @@ def test_no_hidden_input_reaches_a_student(place):
         "saw " in pages[f"{name}.html"] for name in ("exception", "type_name", "remembered", "in_scratch")
     )
     shown = done.stdout + done.stderr + "".join(pages.values())
-    inputs = [f"{case.arguments[0].flat[0]:.5g}" for case in hidden_cases(home / "ml")[1]]
+    inputs = [f"{case.arguments[0].flat[0]:.12g}" for case in hidden_cases(home / "ml")[1]]
     assert not [text for text in inputs if len(text) > 5 and f"saw {text}" in shown]
 
 
