@@ -111,10 +111,9 @@ def small_disk(term):
 def test_a_full_disk(term, small_disk):
     term.hand_in("ada")
     marks = download(term, 30, padding=10_000) | {"ada": 10}
-    for command in (GRADE, ["backup", "backup.zip"]):
-        said = softmark(
-            *command, cwd=term.root, code=2, **small_disk(160 if command is GRADE else 104)
-        ).stderr
+    used = ((term.root / ".softmark/gradebook.sqlite").stat().st_size >> 10) + 4  # with the secret's page
+    for command, free in ((GRADE, 56), (["backup", "backup.zip"], 0)):
+        said = softmark(*command, cwd=term.root, code=2, **small_disk(used + free)).stderr
         assert "Check that the disk has room" in said
         small_disk(4096)
         assert (term.counts(), term.marks()) == ((1, 1), {"ada": 10})
