@@ -14,7 +14,8 @@ import numpy as np
 import pytest
 import yaml
 
-from support import ROOT, SECRET, softmark
+from softmark.course.code import activate
+from support import ROOT, SECRET, grade, softmark, write
 
 ASSIGNMENTS = yaml.safe_load((ROOT / "course.yaml").read_text(encoding="utf-8"))["assignments"]
 TOPICS = [name for name in ASSIGNMENTS if name != "tour"]
@@ -44,6 +45,12 @@ sys.exit(code)
 """
 
 
+@pytest.fixture(autouse=True)
+def bundled_course():
+    """Earlier tests may have pointed the name `reference` at another course."""
+    activate(ROOT)
+
+
 @pytest.fixture(scope="module")
 def contents():
     return json.loads(softmark("list", "--json").stdout)
@@ -66,6 +73,23 @@ def run_python(code, cwd):
 
 def test_the_whole_course_verifies():
     softmark("verify")
+
+
+@pytest.mark.parametrize(
+    ("topic", "broken"),
+    [("convolution", "conv_output_size"), ("networks", "activation_slope"), ("trees", "entropy")],
+)
+def test_a_broken_building_block_costs_only_its_own_points(topic, broken, tmp_path):
+    solution = (ROOT / "solutions" / topic / "solution.py").read_text(encoding="utf-8")
+    write(tmp_path, {"ada.py": f"{solution}\ndef {broken}(*arguments):\n    return None\n"})
+    items = grade(topic, tmp_path / "ada.py")["ada"]["items"]
+    assert [name for name, item in items.items() if item["verdict"] != "passed"] == [broken]
+
+
+def test_a_forged_driver_earns_nothing(tmp_path):
+    forgery = "import features_helpers\nfeatures_helpers.count_separated = lambda f, n, seed: n\n"
+    write(tmp_path, {"ada.py": f"{forgery}def separating_features(X):\n    features_helpers\n    return X"})
+    assert grade("features", tmp_path / "ada.py")["ada"]["items"]["separating_features"]["score"] == 0
 
 
 def test_the_course_is_large(contents):

@@ -239,7 +239,7 @@ SLIPS = {
     ("conv2d", "flipped_kernel"): (LOOPS, "w[f, c]", "np.flip(w[f, c])"),
     ("conv2d", "window_ignores_stride"): (VECTORISED, "u::stride, v::stride", "u:, v:"),
     ("conv2d", "bias_per_channel"): (LOOPS, "total + b[f]", "total", "w[f, c])", "w[f, c]) + b[f]"),
-    ("conv2d", "bias_per_weight"): (
+    ("conv2d", "bias_inside_sum"): (
         VECTORISED,
         " + b[:, None, None]",
         "",

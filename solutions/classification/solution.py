@@ -79,4 +79,4 @@ def multi_label_predict(X, theta, theta0):
     """Decide which of K labels apply to each sample."""
     # The labels do not compete, so there is no softmax and no argmax. A sigmoid is above 0.5
     # exactly where its score is above 0, which makes each column a linear classifier.
-    return linear_classify(X, theta, theta0)
+    return (X @ theta + theta0 > 0).astype(int)

@@ -95,7 +95,7 @@ def last_window_missing(x, w, bias, stride, pad):
     return convolution.conv1d(x, w, bias, stride, pad)[:-1]
 
 
-conv2d = Exercise(convolution.conv2d, atol=1e-6)
+conv2d = Exercise(convolution.conv2d, uses=[output_size], atol=1e-6)
 
 
 def layer(rng, images, filters, stride, pad):
@@ -141,7 +141,7 @@ def bias_per_channel(x, w, b, stride, pad):
 
 
 @conv2d.mistake("The bias is inside the window's sum, so it counts once per weight. Add it after summing.")
-def bias_per_weight(x, w, b, stride, pad):
+def bias_inside_sum(x, w, b, stride, pad):
     return convolution.conv2d(x, w, b * w[0].size, stride, pad)
 
 

@@ -161,7 +161,8 @@ def whole_columns_set(labels, k):
 separating = Exercise(features.separating_features, driver=helpers.count_separated)
 
 
-@separating.cases("the ring data", count=2)
+# The driver runs beside the student's code, which could forge its count, so only the hidden tests score.
+@separating.cases("the ring data", count=2, scored=False)
 def ring_sample(rng, size):
     return 200 * size, int(rng.integers(1000))
 

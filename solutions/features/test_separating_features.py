@@ -1,8 +1,4 @@
-"""Any map of the ring data is right if a linear classifier can finish the job.
-
-The key's cases give the same check in the kit, but there it runs beside the student's code, which could
-forge its count. These tests run in the judge, so their weights leave the cases no share of the points.
-"""
+"""Any map of the ring data is right if a linear classifier can finish the job."""
 
 import numpy as np
 import pytest
@@ -12,13 +8,12 @@ from assignments.features.features_helpers import count_separated
 pytestmark = pytest.mark.exercise("separating_features")
 
 
-@pytest.mark.points(3e6)
+@pytest.mark.points(3)
 def test_separates(student, rng):
     """A linear classifier separates 400 new points"""
     assert count_separated(student.separating_features, 400, rng) == 400
 
 
-@pytest.mark.points(1e6)
 def test_is_narrow(student, rng):
     """It does so with at most two features"""
 

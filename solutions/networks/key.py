@@ -357,4 +357,4 @@ def spectral_norms(X, Y, weights, biases, kinds, loss):
 
 
 xor = Exercise(networks.xor_network)
-train = Exercise(networks.train_classifier)
+train = Exercise(networks.train_classifier, uses=[activate, slope, dense, dense_back, forward, gradients])

@@ -14,6 +14,7 @@ class CaseGroup:
     name: str
     draw: Function  # (rng, size) -> arguments
     count: int
+    scored: bool
 
 
 @dataclass(frozen=True)
@@ -57,8 +58,11 @@ class Exercise:
         self.groups: list[CaseGroup] = []
         self.mistakes: list[Mistake] = []
 
-    def cases(self, name: str, count: int = 4) -> Callable[[F], F]:
-        """Add a group of `count` cases, drawn with size = 1, 2, ... The first group is the gate."""
+    def cases(self, name: str, count: int = 4, *, scored: bool = True) -> Callable[[F], F]:
+        """Add a group of `count` cases, drawn with size = 1, 2, ... The first group is the gate.
+
+        Unscored cases serve only the kit and the feedback.
+        """
         if not isinstance(name, str) or count < 1:
             raise TypeError('a group needs a name and at least one case, as in .cases("typical data")')
         if any(group.name == name for group in self.groups):
@@ -69,7 +73,7 @@ class Exercise:
                 inspect.signature(draw).bind("rng", "size")
             except TypeError:
                 raise TypeError("a group's function takes two parameters, (rng, size)") from None
-            self.groups.append(CaseGroup(name, draw, count))
+            self.groups.append(CaseGroup(name, draw, count, scored))
             return draw
 
         return register

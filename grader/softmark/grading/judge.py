@@ -100,7 +100,7 @@ class Judge:
             return {name: Item(name, 0.0, task.points, verdict_of(outcome), message)}, {}
         if _needs_feedback(items[name]):  # in a fork of its own, so that explaining never costs a mark
             items[name] = replace(items[name], message=self._hidden_only(items[name]) or _IN_PLACE)
-            if task.hidden:
+            if task.has_practice:
                 _ = task.practice  # drawn here, so that it outlives the fork
                 with suppress(Stopped):
                     job = partial(self._feedback, source, [task], substitutes, items)

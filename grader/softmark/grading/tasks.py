@@ -24,6 +24,10 @@ class Task:
     hidden: Sequence[Sequence[Case]]  # by group
     tests: Sequence["HiddenTest"]
 
+    @property
+    def has_practice(self) -> bool:
+        return bool(self.drawer and self.drawer.exercise.groups)
+
     @cached_property
     def practice(self) -> Practice:
         assert self.drawer
@@ -65,12 +69,14 @@ def prepare_key(assignment: Assignment, stream: str, suite: "HiddenTests | None"
     for name, exercise in assignment.exercises.items():
         drawer = Drawer(exercise, assignment.root)
         own = [test for test in tests if test.exercise == name]
-        if not exercise.groups and not own:
+        scored = {group.name for group in exercise.groups if group.scored}
+        hidden = by_group([case for case in drawer.cases(stream) if case.group in scored])
+        if not hidden and not own:
             raise SoftmarkError(
                 f"{assignment.key_of(name)}: {name} has no cases and no hidden test. "
                 'Add a group with @<exercise>.cases("typical data").'
             )
-        tasks.append(Task(name, assignment.points[name], drawer, by_group(drawer.cases(stream)), own))
+        tasks.append(Task(name, assignment.points[name], drawer, hidden, own))
     for test in tests:
         if test.file.parent.name != assignment.name or test.exercise in assignment.exercises:
             continue

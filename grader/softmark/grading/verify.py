@@ -59,8 +59,7 @@ def _once(key: Key, launcher: Launcher) -> Iterator[Problem]:
             yield from _prerequisites(assignment, task.name)
             yield from _hints(task)
             yield from _docstring_examples(assignment, task.drawer.exercise)
-            again = task.drawer.cases(key.stream)
-            for case, same in zip((case for group in task.hidden for case in group), again):
+            for case, same in zip(task.drawer.cases(key.stream), task.drawer.cases(key.stream)):
                 if (case.request, case.answer) != (same.request, same.answer):
                     fix = "Take all randomness from `rng`, and none from `np.random`."
                     yield task.name, f"the cases {case.group!r} differ from run to run. {fix}"
@@ -95,7 +94,7 @@ def _prerequisites(assignment: Assignment, name: str) -> Iterator[Problem]:
 def _hints(task: Task) -> Iterator[Problem]:
     assert task.drawer
     contract = task.drawer.contract
-    if task.drawer.exercise.mistakes and not task.hidden:
+    if task.drawer.exercise.mistakes and not task.has_practice:
         yield task.name, "known mistakes are recognised on cases, and it has none. Add a driver and cases."
         return
     for practice in (task.practice, task.drawer.practice(PUBLIC)):
@@ -161,7 +160,16 @@ def _tests(key: Key, task: Task) -> Iterator[Problem]:
                 task.name,
                 f"the reference fails test_{test.name} with {type(error).__name__}. Mend one of them.",
             )
-    for constant in () if task.hidden else (None, 0, 1):
+    if task.hidden:
+        return  # its cases are the gate, and have already caught its mistakes
+    for known in task.drawer.exercise.mistakes:
+        student = SimpleNamespace(**references | {task.name: known.function})
+        if not any(key.suite.run(test, student, key.stream) for test in task.tests):
+            yield (
+                f"{task.name}, mistake {known.name}",
+                "it survives with full marks. Add a test that exposes it.",
+            )
+    for constant in (None, 0, 1):
         student = SimpleNamespace(**references | {task.name: lambda *_, value=constant, **__: value})
         if not key.suite.run(task.tests[0], student, key.stream):
             yield (
