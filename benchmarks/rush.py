@@ -7,6 +7,7 @@ Exits 1 if a submission is lost, misgraded or graded twice, or if feedback takes
 
 import argparse
 import csv
+import json
 import os
 import random
 import statistics
@@ -55,7 +56,7 @@ def make_class(size: int, seconds: float) -> list[Student]:
 
 def hand_in(student: Student, start: float) -> None:
     """As the page does: upload, follow the receipt, and ask again at growing intervals."""
-    pause = 0.3
+    pause, told_to_wait = 0.3, False
     while time.monotonic() < start + GIVE_UP:
         try:
             if student.receipt is None:
@@ -63,9 +64,12 @@ def hand_in(student: Student, start: float) -> None:
                 assert reply.status == 303, reply
                 student.receipt = int(reply.location.rpartition("/")[2])
                 student.acknowledged = time.monotonic() - start - student.due
-            if 'id="score"' in student.visitor.get(f"/submissions/{student.receipt}").text:
-                student.feedback = time.monotonic() - start - student.due
-                return
+            page = f"/submissions/{student.receipt}"
+            if not (told_to_wait and json.loads(student.visitor.get(f"{page}/waiting").text)["waiting"]):
+                if 'id="score"' in student.visitor.get(page).text:
+                    student.feedback = time.monotonic() - start - student.due
+                    return
+                told_to_wait = True
         except (ConnectionError, HTTPException):  # the server is down
             pass
         time.sleep(pause)

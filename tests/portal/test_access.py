@@ -29,6 +29,7 @@ ROUTES = {
     "GET /assignments/stats/solution.zip": (set(), {}),
     "GET /submissions/1": (OWNER, {}),
     "GET /submissions/1/files/0": (OWNER, {}),
+    "GET /submissions/1/waiting": (STUDENTS, {}),  # it says no of anyone else's
     "GET /results/2": (OWNER, {}),
     "GET /quizzes/week": (STUDENTS, {}),
     "POST /quizzes/week/2/save": (OWNER, {"1a": "1"}),
@@ -55,6 +56,7 @@ ROUTES = {
     "POST /staff/work/stats/discard": (INSTRUCTOR, ADA | {"attempt": "1"}),
     "POST /staff/work/stats/regrade": (INSTRUCTOR, {}),
     "GET /staff/work/stats/regrade": (STAFF, {}),
+    "GET /staff/work/stats/regrade/waiting": (STAFF, {}),
     "POST /staff/work/stats/regrade/apply": (INSTRUCTOR, {}),
     "POST /staff/people/links.csv": (INSTRUCTOR, {}),
     "POST /staff/people/link": (INSTRUCTOR, {"who": "Another", "role": "instructor"}),

@@ -161,6 +161,8 @@ def test_endless_loops_do_not_hold_up_the_class(portal):
     assert "7 / 7" in words(hal.settled(hal.hand_in(answers())))
     pending = site.book.submissions.pending()
     assert len(pending) == count
+    asked = [one.get(f"{receipts[0].location}/waiting").json["waiting"] for one in loopers[:2]]
+    assert asked == [True, False]
     for attempt in pending:
         site.queue.wait(attempt.id, 60)
     eventually(lambda: len(judges_at_low_priority()) == BACKGROUND)

@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from threading import Lock
 from typing import TypeVar
 
 import sqlalchemy as sql
@@ -27,6 +28,7 @@ class Database:
     def __init__(self, place: Path | str) -> None:
         """`place` is a SQLite file or a PostgreSQL URL. The tables are made or upgraded as needed."""
         self.is_file = isinstance(place, Path)
+        self._writer = Lock()  # threads queue here, since SQLite would make them sleep and try again
         self._engine = _sqlite(place) if isinstance(place, Path) else _postgresql(place)
         url = self._engine.url
         self.name = str(place) if self.is_file else str(url.difference_update_query(["password"]))
@@ -50,7 +52,7 @@ class Database:
 
         Writers take turns, so what one reads stays true until it has written.
         """
-        with self._connection() as connection:
+        with self._writer, self._connection() as connection:
             lock = "BEGIN IMMEDIATE" if self.is_file else f"SELECT pg_advisory_xact_lock({_LOCK})"
             connection.exec_driver_sql(lock)
             yield connection

@@ -92,7 +92,7 @@ class Bench:
         if (needs := (settings.limits.memory_mb, settings.packages)) not in self._launchers:
             self._launchers[needs] = Paced(open_launcher(key.assignment, sandbox=True), self._queue)
         if job.submission is None:
-            _ = [task.practice for task in key.tasks if task.hidden]
+            _ = [task.practice for task in key.tasks if task.has_practice]
             gc.freeze()
             return Done()
         launcher = self._launchers[needs]

@@ -34,6 +34,7 @@ class Queue:
         self._waiting: dict[bool, deque[Attempt]] = {False: deque(), True: deque()}
         self._room = {False: min(available_cores(), MAX_SLOTS), True: BACKGROUND}
         self._settled: dict[int, Event] = {}  # for each job in hand: set when it ends or turns out long
+        self._owners: dict[int, str] = {}
         self._desks: list[tuple[Desk, Thread]] = []
         self._closed = False
         self.failed: dict[int, str] = {}  # why the grader failed on a submission that still waits
@@ -52,9 +53,12 @@ class Queue:
         with self._change:
             for attempt in attempts:
                 if not attempt.result and attempt.id not in self._settled:
-                    self._settled[attempt.id] = Event()
+                    self._settled[attempt.id], self._owners[attempt.id] = Event(), attempt.student
                     self._waiting[False].append(attempt)
                     self._change.notify()
+
+    def holds(self, attempt: int, student: str) -> bool:
+        return self._owners.get(attempt) == student
 
     def wait(self, attempt: int, seconds: float) -> None:
         """Until it has been graded, or has turned out to be long."""
@@ -80,14 +84,14 @@ class Queue:
             if done.error and not self._closed and self.failed.get(attempt.id) != done.error:
                 log.error("Submission %d is waiting, because the grader failed: %s", attempt.id, done.error)
             with self._change:
-                self._room[desk.background] += 1
                 if done.error:
                     self.failed[attempt.id] = done.error
                 if done.graded or done.error:
+                    del self._owners[attempt.id]
                     self._settled.pop(attempt.id).set()
                 else:
                     self._waiting[True].append(attempt)
-                self._change.notify()
+                    self._change.notify()
 
     def _take(self, desk: "Desk") -> Attempt | None:
         with self._change:
@@ -111,9 +115,14 @@ class Queue:
                     self._change.notify()
                 return desk.background
 
-        (submission,) = self._book.submissions.files([attempt])
-        desk.send(Job(self._stamp(), attempt.assessment, submission, desk.background))
-        done = desk.finish(may_go_on)
+        try:
+            (submission,) = self._book.submissions.files([attempt])
+            desk.send(Job(self._stamp(), attempt.assessment, submission, desk.background))
+            done = desk.finish(may_go_on)
+        finally:
+            with self._change:  # the next job need not wait for the disk
+                self._room[desk.background] += 1
+                self._change.notify()
         if done.graded and not done.error:
             self._book.submissions.attach(done.graded[0], [(attempt, done.graded[1])])
             self.failed.pop(attempt.id, None)

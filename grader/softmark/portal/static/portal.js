@@ -4,12 +4,12 @@ const find = (selector) => document.querySelector(selector);
 const findAll = (selector) => [...document.querySelectorAll(selector)];
 const sleep = (seconds) => new Promise((wake) => setTimeout(wake, 1000 * seconds));
 
-// A page that waits for a result asks for itself until it no longer waits. It outlasts a restart.
-async function awaitResult() {
+// A page that waits for a result keeps asking, even through a restart, and then loads again.
+async function awaitResult(notice) {
   for (let pause = 0.3; ; pause = Math.min(1.5 * pause, 5)) {
     await sleep(pause);
-    const reply = await fetch(location.href).catch(() => null);
-    if (reply && reply.status < 500 && !(await reply.text()).includes(" data-waiting>")) return location.reload();
+    const state = await fetch(notice.dataset.waiting).then((reply) => reply.json()).catch(() => null);
+    if (state && !state.waiting) return location.reload();
   }
 }
 

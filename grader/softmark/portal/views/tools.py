@@ -39,6 +39,12 @@ def regrade(name: str) -> Reply:
     return page("regrade", assessment=assessment, preview=preview, ready=ready, questions=asked)
 
 
+@staff.get("/work/<name>/regrade/waiting")
+def is_regrading(name: str) -> Reply:
+    preview = site().previews.get(name)
+    return {"waiting": bool(preview and not preview.ready.is_set())}
+
+
 @staff.post("/work/<name>/regrade")
 @instructors_only
 def preview_regrade(name: str) -> Reply:

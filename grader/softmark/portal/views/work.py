@@ -115,7 +115,8 @@ def submission(number: int) -> Reply:
     assessment, attempt = own_attempt(number)
     if assessment.kind == "quiz":
         return redirect(url_for(".quiz_result", number=number))
-    if not attempt.result:
+    if not attempt.result and not site().no_sandbox and number not in site().queue.failed:
+        site().queue.add([attempt])  # `softmark grade` may have stored it, and then been stopped
         site().linger(lambda: site().queue.wait(number, PATIENCE))
         attempt = site().book.submissions.get([number])[number]
     (work,) = site().book.submissions.files([attempt])
@@ -125,8 +126,14 @@ def submission(number: int) -> Reply:
         attempt=attempt,
         files=list(work.files),
         report=report_of(attempt),
-        mark=mark_of(assessment, attempt.student),
+        mark=attempt.result and mark_of(assessment, attempt.student),
     )
+
+
+@students.get(f"/submissions/{NUMBER}/waiting")
+def is_waiting(number: int) -> Reply:
+    """For the receipt's script. In a backlog the whole class asks this, so it is answered from memory."""
+    return {"waiting": site().queue.holds(number, visitor().id)}
 
 
 @students.get(f"/submissions/{NUMBER}/files/<int:index>")
