@@ -171,9 +171,44 @@ def test_a_sheet_saved_with_decimal_commas(desk):
     desk.edit("places=2", "places=3")
     desk.issue()
     with (desk.root / "out/staff/key.csv").open() as key, (desk.root / "de.csv").open("w") as saved:
-        rows = ([cell.replace(".", ",") for cell in row] for row in csv.reader(key))
+        rows = (
+            [re.sub(r"^\[([\d.]+)\]$", r"\1", cell).replace(".", ",") for cell in row]
+            for row in csv.reader(key)
+        )
         csv.writer(saved, delimiter=";").writerows([["Quiz"], [], *rows])
     assert desk.scores("de.csv") == FULL
+
+
+@pytest.mark.parametrize("numerators", ["200, 900", "1, 7"])
+def test_a_sheet_opened_where_a_point_groups_thousands(desk, numerators):
+    """LibreOffice in German opens 45.678 as 45678, and 0.041 as 41."""
+
+    def opened(row):
+        return {
+            name: re.sub(r"^\d+\.\d{3}$", lambda n: str(round(float(n[0]) * 1000)), cell)
+            for name, cell in row.items()
+        }
+
+    desk.edit("places=2", "places=3")
+    desk.edit("integers(200, 900)", f"integers({numerators})")
+    desk.issue()
+    assert desk.scores([opened(row) for row in desk.key().values()]) == FULL
+    a, b, _ = givens(desk)
+    first, _ = first_question(desk, opened({"1a": f"{a / b:.3f}"})["1a"], "")
+    assert (first["verdict"], first["score"]) == ("unreadable", 0)
+    assert "dropped its decimal mark" in desk.said
+    assert first_question(desk, round(1000 * a / b) + 5, "")[0]["verdict"] == "wrong"
+
+
+def test_a_count_may_be_grouped_by_a_point(desk):
+    desk.edit("range(3, 60)", "range(41, 50)")
+    desk.issue()
+    row = desk.key()["ada"]
+    assert desk.scores([row | {"3b": f"{int(row['3b']):,}".replace(",", ".")}]) == {"ada": 8}
+    desk.edit("math.prod(shape)", "72000")
+    desk.issue("--fresh")
+    assert desk.scores([desk.key()["ada"] | {"3b": "72.000"}]) == {"ada": 7}
+    assert "may be a thousands separator" in desk.said
 
 
 def test_a_workbook_with_numbers_and_a_date(desk):

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from ..course import Course
 from ..course.code import blamed
 from ..errors import SoftmarkError
-from ..formats.answers import read_answers
+from ..formats.answers import as_cell, read_answers
 from ..formats.names import safe_filenames
 from ..formats.roster import Student, loose_id, read_roster
 from ..formats.tables import write_csv
@@ -181,7 +181,7 @@ def _write_sheets(out: Path, store: PaperStore, seats: dict[str, Seat], columns:
     def keys() -> Iterator[list[str]]:
         for label, seat in seats.items():
             key = paper.key if (paper := store.get(seat)) else {}
-            yield [label, *[seat.form] * by_form, *(key.get(column, "") for column in columns)]
+            yield [label, *[seat.form] * by_form, *(as_cell(key.get(column, "")) for column in columns)]
 
     write_csv(out / "staff" / "key.csv", header, keys())
     if _holds_work(out / "answers.csv"):

@@ -69,6 +69,11 @@ def read_answers(path: Path) -> Sheets:
     return _from_table(read_table(path, names))
 
 
+def as_cell(answer: str) -> str:
+    """Where the decimal mark is a comma, a spreadsheet would open 0.125 as 125. Brackets keep it text."""
+    return f"[{answer}]" if re.fullmatch(r"-?\d+\.\d{3,}", answer) else answer
+
+
 def _from_files(path: Path, files: Iterable[Path]) -> Sheets:
     sheets, notes = [], []
     for file in files:

@@ -96,8 +96,7 @@ def mark_variant(
             mark = Mark(Verdict.PASSED, 1, reading)
         elif follows and (not slips or _shows_work(part, value, slips.values())):
             mark = Mark(Verdict.PASSED, 1, f"{reading} It follows from your earlier answer, so it counts.")
-        elif part.kind == "number" and not part.dims and re.fullmatch(r"\([\d.,]+\)", text):
-            doubt = "a spreadsheet writes a negative number in parentheses, so its sign is in doubt"
+        elif doubt := _spreadsheet_doubt(part, text, value):
             marks.append(_unreadable(text, doubt))
             continue
         else:
@@ -109,6 +108,25 @@ def mark_variant(
         elif _worth_carrying(part, value, mark):
             carried[index] = slips[index] = value
     return marks
+
+
+def _spreadsheet_doubt(part: Part, typed: str, value: Value) -> str | None:
+    """Why a wrong number may be a spreadsheet's doing, and not the student's."""
+    if part.kind not in ("number", "count") or part.dims:
+        return None
+    if re.fullmatch(r"\([\d.,]+\)", typed):
+        return "a spreadsheet writes a negative number in parentheses, so its sign is in doubt"
+    if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", typed) and part.accepts((1000 * value[0],)):
+        return "its point may be a thousands separator"
+    thousandfold = any(abs(value[0] - 1000 * right) < 1 for (right,) in part.accepted)
+    if (
+        part.kind == "number"
+        and thousandfold
+        and re.fullmatch(r"-?[1-9]\d*", typed)
+        and not part.mistake_behind(value)
+    ):
+        return "a spreadsheet may have dropped its decimal mark, taking it for a thousands separator"
+    return None
 
 
 def _follow(

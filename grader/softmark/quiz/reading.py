@@ -117,10 +117,9 @@ def _with_point(digits: str, whole: bool, decimal_comma: bool) -> str:
             one, other = digits.replace(",", ""), digits.replace(",", ".")
             raise Unreadable(f"the comma is ambiguous: {digits} could mean {one} or {other}")
     elif re.fullmatch(_GROUPED % r"\." + r"(,\d+)?", digits):
-        if "," in digits or digits.count(".") > 1:
+        cannot_be_decimal = whole and not digits.endswith("000")
+        if "," in digits or digits.count(".") > 1 or cannot_be_decimal:
             return digits.replace(".", "").replace(",", ".")
-        if whole and not digits.endswith("000"):
-            raise Unreadable(f"the point is ambiguous: {digits} could mean {digits.replace('.', '')}")
     return digits.replace(",", ".")
 
 
