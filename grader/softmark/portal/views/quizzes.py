@@ -1,6 +1,5 @@
 """A student sits a quiz: start, draft, review, hand in, result."""
 
-from collections.abc import Iterator
 from typing import NamedTuple
 
 from flask import abort, flash, redirect, request, url_for
@@ -12,7 +11,7 @@ from ...gradebook.records import Attempt
 from ...gradebook.sittings import Sitting
 from ...quiz import Part
 from ...quiz.arithmetic import Unreadable
-from ...quiz.papers import Paper, column
+from ...quiz.papers import Paper
 from ...quiz.reading import MAX_LENGTH, echo, read_answer
 from ...quiz.store import PaperStore
 from ...results import Item, Report
@@ -91,7 +90,7 @@ def answer_quiz(name: str, number: int, step: str) -> Reply:
         if step == "finish":
             return redirect(url_for(".quiz_result", number=candidate.hand_in(sitting, now())), 303)
     if step == "draft":
-        readings = {place: one._asdict() for place, one in _readings(paper, typed)}
+        readings = {place: one._asdict() for place, one in _readings(paper, typed).items()}
         return {"readings": readings, "left": _seconds_left(candidate, sitting)}
     if step == "review":
         return _sitting_page("review", candidate, sitting, typed)
@@ -133,7 +132,7 @@ def _sitting_page(template: str, candidate: Candidate, sitting: Sitting, typed: 
         paper=paper,
         sitting=sitting,
         typed=typed,
-        readings=dict(_readings(paper, typed)),
+        readings=_readings(paper, typed),
         ends=candidate.ends(sitting),
         left=_seconds_left(candidate, sitting),
     )
@@ -144,10 +143,8 @@ def _seconds_left(candidate: Candidate, sitting: Sitting) -> float | None:
     return (ends - now()).total_seconds() if ends else None
 
 
-def _readings(paper: Paper, typed: dict[str, str]) -> Iterator[tuple[str, Reading]]:
-    for number, problem in enumerate(paper.problems, 1):
-        for index, part in enumerate(problem.variant.parts):
-            yield (place := column(number, index)), _reading(part, typed.get(place, ""))
+def _readings(paper: Paper, typed: dict[str, str]) -> dict[str, Reading]:
+    return {place: _reading(part, typed.get(place, "")) for place, part in paper.parts.items()}
 
 
 def _reading(part: Part, typed: str) -> Reading:
