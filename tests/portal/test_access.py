@@ -206,3 +206,13 @@ def test_a_quiz_is_not_offered_until_its_file_says_so(portal):
     flo = portal.newcomer("flo")
     assert "Exam" not in flo.get("/").text
     assert (flo.get("/quizzes/exam").status_code, flo.post("/quizzes/exam/start").status_code) == (404, 403)
+
+
+def test_an_instructor_adds_and_revokes_a_ta_in_the_portal(portal):
+    teacher, form = portal.sign_in("Teacher", "instructor"), {"who": "Pat Example", "role": "ta"}
+    page = teacher.post("/staff/people/link", form)
+    assert "A new link for Pat Example" in words(page)
+    pat = Guest(portal.app).enter(re.search(r'readonly value="(.*?)"', page.text)[1])
+    assert "Pat Example (TA)" in words(pat.get("/staff/"))
+    teacher.post("/staff/people/link", form | {"revoke": ""})
+    assert pat.get("/staff/").status_code == 403
