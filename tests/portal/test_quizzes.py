@@ -145,3 +145,15 @@ def test_practice_helps_and_leans_toward_what_went_wrong(portal):
     served = Counter(lee.get("/practice/next", follow=False).location.split("/")[2] for _ in range(100))
     assert served["ratio"] > served["evens"] + served["face"] > 0
     assert "/face/" in lee.get("/practice/next?topic=dice", follow=False).location
+
+
+def test_taking_a_question_out_of_a_quiz_does_not_open_its_papers_to_practice(portal):
+    settings = "title: Roll\nattempts: 1\nminutes: 10\nquestions: [{}]\n"
+    portal.edit({"quizzes/roll.yaml": settings.format("face")})
+    una = portal.newcomer("una")
+    own = re.search(r"FACE\d", una.post("/quizzes/roll/start").text)[0]
+    portal.edit({"quizzes/roll.yaml": settings.format("ratio")})
+    assert una.get("/practice/face/1").status_code == 404
+    una.post("/quizzes/roll/1/finish")
+    seen = {re.search(r"FACE\d", una.get(f"/practice/face/{n}").text)[0] for n in range(40)}
+    assert own not in seen

@@ -30,6 +30,8 @@ def open_questions(catalog: Catalog, book: Gradebook, student: str, now: datetim
         quiz = catalog.quizzes.get(QUIZ + sitting.quiz)
         if quiz and quiz.settings.minutes and not sitting.ended:
             reserved.update(one.name for slot in quiz.slots for one in slot.questions)
+            if paper := PaperStore(catalog.course, quiz.name).get(sitting.seat):  # the file may have changed
+                reserved.update(problem.variant.question for problem in paper.problems)
     return {name: one for name, one in catalog.bank.items() if one.topic not in held and name not in reserved}
 
 
@@ -62,13 +64,15 @@ def variant_for(
 
 
 def _graded_papers(catalog: Catalog, book: Gradebook, student: str, question: Question) -> Iterator[Paper]:
-    """Each paper that the student has had or may yet get, of the quizzes that can ask this question."""
+    """Each paper that the student has sat, and each they may get of a quiz that can ask this question."""
+    for sitting in Sittings(book.database).of(student):  # whatever its quiz's file says by now
+        if paper := PaperStore(catalog.course, sitting.quiz).get(sitting.seat):
+            yield paper
     for name, quiz in catalog.quizzes.items():
         if any(question in slot.questions for slot in quiz.slots):
             store = PaperStore(catalog.course, quiz.name)
             candidate = Candidate(catalog, book, catalog.assessments[name], student)
             last = candidate.next_number() + candidate.attempts_left()  # one more, for a resit
             seats = {Seat(student, attempt=number) for number in range(1, last + 1)}
-            seats.update(sitting.seat for sitting in candidate.sittings)
             seats.update(takewhile(store.has, (Seat(form=form) for form in form_names(MAX_FORMS))))
             yield from (store.get(seat) or make_paper(quiz, catalog.course.secret, seat) for seat in seats)
