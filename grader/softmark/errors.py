@@ -7,6 +7,14 @@ class SoftmarkError(Exception):
     """Bad usage or bad input. The message names the file, the cause and the fix."""
 
 
+class OptionError(SoftmarkError):
+    """The fix is an option. The message puts it in words that suit a form too, and a command adds `flag`."""
+
+    def __init__(self, message: str, *, flag: str = "") -> None:
+        super().__init__(message)
+        self.flag = flag
+
+
 def did_you_mean(name: str, known: Iterable[str]) -> str:
     """A sentence, with a leading space, that offers the nearest known name or else lists them."""
     from difflib import get_close_matches

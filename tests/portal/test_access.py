@@ -216,3 +216,26 @@ def test_an_instructor_adds_and_revokes_a_ta_in_the_portal(portal):
     assert "Pat Example (TA)" in words(pat.get("/staff/"))
     teacher.post("/staff/people/link", form | {"revoke": ""})
     assert pat.get("/staff/").status_code == 403
+
+
+def test_staff_are_told_the_fix_in_the_words_of_the_form(portal):
+    teacher = portal.sign_in("Teacher", "instructor")
+    gus = portal.newcomer("gus")
+    gus.settled(gus.hand_in(SLIP))
+    softmark.override(portal.course, "quiz:week", "gus", 1, reason="sat aloud")
+    override, mark = "/staff/work/stats/override", {"student": "gus", "points": "99", "reason": "a bonus"}
+    for path, form, fix in (
+        (override, mark, "allow extra credit"),
+        (override, mark | {"reason": " "}, "needs a reason"),
+        ("/staff/export", {"to": "feedback"}, "Choose one of"),
+    ):
+        said = words(teacher.post(path, form))
+        assert fix in said
+        assert "--" not in said
+
+
+def test_an_extension_does_not_claim_to_move_a_deadline_that_is_not_set(portal):
+    portal.newcomer("hal")
+    form = {"student": "hal", "until": "2100-01-01T09:00", "reason": ""}
+    page = portal.sign_in("Teacher", "instructor").post("/staff/work/stats/extend", form)
+    assert "no effect until this work has a deadline" in words(page)

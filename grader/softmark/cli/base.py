@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from ..errors import SoftmarkError
+from ..errors import OptionError, SoftmarkError
 
 if TYPE_CHECKING:
     from ..course import Course
@@ -39,6 +39,8 @@ class Program(click.Group):
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)
+        except OptionError as error:
+            raise Failure(f"{error} The option is {error.flag}.") from None
         except SoftmarkError as error:
             raise Failure(str(error)) from None
         except BrokenPipeError:

@@ -53,7 +53,8 @@ def fill_gradebook(download: Path, out: Path, marks: Mapping[str, Mapping[Studen
             own = ", ".join(heading for heading in table.header if _ASSIGNMENT.fullmatch(heading))
             filled.notes.append(
                 f"{download} has no column {title!r}. Canvas will ask which assignment it is."
-                + f" To fill in one that it has, give --column its title or number: {own}." * bool(own)
+                + f" To fill in one that it has, give `softmark export --column` its title or number: {own}."
+                * bool(own)
             )
         header.append(title if column is None else table.header[column])
         maxima.append("" if maximum is None else format_points(maximum, numbers))

@@ -136,7 +136,7 @@ def rekeyed(paper: Paper, question: Question) -> Paper:
         except ValueError:
             raise SoftmarkError(
                 f"The corrected answer to {question.name} is not among the options on paper {paper.id}, "
-                "so no key can be right. Mark without --rekey, and override those scores."
+                "so no key can be right. Keep the issued key, and override those scores."
             ) from None
         return replace(problem, variant=replace(fresh, parts=parts), original=fresh)
 

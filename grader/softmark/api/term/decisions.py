@@ -10,7 +10,7 @@ from pathlib import Path
 
 from ...course import Course
 from ...course.dates import parse_deadline, show, to_moment
-from ...errors import SoftmarkError
+from ...errors import OptionError, SoftmarkError
 from ...formats.matcher import Matcher
 from ...formats.staff_marks import read_percent, read_points, read_staff_marks
 from ...gradebook.assessments import Assessment, find_assessment
@@ -61,14 +61,15 @@ def override(
 ) -> FinalMark:
     """Set the final mark, whatever is handed in or regraded. Points stay, and `85%` follows the maximum."""
     if not reason.strip():
-        raise SoftmarkError("An override needs a reason. Give it with --reason.")
+        raise OptionError("An override needs a reason.", flag="--reason")
     assessment = find_assessment(course, name)
     with Gradebook(course) as book:
         ((mark,),) = book.marks([assessment], find_student(book, student).id)
     score = read_points(str(points), mark.max_score)
     if score > mark.max_score and not extra_credit:
-        raise SoftmarkError(
-            f"{name} is out of {mark.max_score:g}. If you mean {score:g}, add --extra-credit."
+        raise OptionError(
+            f"{name} is out of {mark.max_score:g}. If you mean {score:g}, allow extra credit.",
+            flag="--extra-credit",
         )
     percent = read_percent(str(points))
     decision = Decision(assessment.name, "", Kind.OVERRIDE, points=score, percent=percent, reason=reason)

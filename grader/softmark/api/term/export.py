@@ -61,7 +61,7 @@ def export(
         marks = marks_in(book, names)
         if to in ("moodle", "feedback") and len(marks.assessments) > 1:
             choices = ", ".join(one.name for one in marks.assessments)
-            raise SoftmarkError(f"--to {to} is for one assignment or quiz at a time. Name one of: {choices}.")
+            raise SoftmarkError(f"A {to} export holds one assignment or quiz. Choose one of: {choices}.")
         if columns and (to != "canvas" or len(columns) != len(marks.assessments)):
             raise SoftmarkError("--column is for Canvas. Give one for each assignment or quiz that you name.")
         if missing_as_zero:
@@ -125,7 +125,10 @@ def _write_table(marks: Marks, out: Path) -> Filled:
 def _fill_canvas(marks: Marks, download: Path, out: Path, columns: Sequence[str]) -> Filled:
     titles = list(columns) or [one.title for one in marks.assessments]
     if twice := [title for title in titles if titles.count(title) > 1]:
-        raise SoftmarkError(f"Two marks would go in the column {twice[0]!r}. Tell them apart with --column.")
+        raise SoftmarkError(
+            f"Two marks would go in the column {twice[0]!r}. "
+            "Give them different titles, or name their columns with `softmark export --column`."
+        )
     by_title = {
         title: {who: _for_lms(row[at]) for who, row in marks.rows.items()} for at, title in enumerate(titles)
     }

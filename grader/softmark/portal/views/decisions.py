@@ -37,6 +37,8 @@ def extend(name: str) -> Reply:
     decisions.extend(
         course, named(name).name, form["student"], until=form["until"], reason=form["reason"], author=author
     )
+    if not named(name).policy.due:
+        return _back(name, "The extension is recorded. It has no effect until this work has a deadline.")
     return _back(name, "The deadline is moved.")
 
 
