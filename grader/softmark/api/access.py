@@ -71,6 +71,14 @@ def new_link(course: Course, who: str, role: Role = "student", *, url: str = LOC
         return _link(url, Links(book.database).issue(role, [who])[0])
 
 
+def first_instructor_link(course: Course, *, url: str = LOCAL) -> str | None:
+    """A link for whoever starts the portal. None if an instructor has one already."""
+    with Gradebook(course) as book:
+        if any(holder.role == "instructor" for holder in Links(book.database).holders()):
+            return None
+    return new_link(course, "Instructor", "instructor", url=url)
+
+
 def revoke_link(course: Course, who: str, *, staff: bool = False) -> None:
     """End a link, with every session that came from it."""
     with Gradebook(course) as book:

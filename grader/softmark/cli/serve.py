@@ -40,14 +40,9 @@ def serve(port: int, host: str, url: str | None) -> None:
     course = open_course()
 
     def greet(address: str) -> None:
-        from ..api.access import new_link
-        from ..gradebook.book import Gradebook
-        from ..gradebook.links import Links
+        from ..api.access import first_instructor_link
 
-        with Gradebook(course) as book:
-            first = not any(holder.role == "instructor" for holder in Links(book.database).holders())
-        if first:
-            link = new_link(course, "Instructor", "instructor", url=address)
+        if link := first_instructor_link(course, url=address):
             say([f"Your private staff link, which is shown only this once: {link}"])
         if host not in ("127.0.0.1", "::1", "localhost") and not address.startswith("https:"):
             say(

@@ -13,7 +13,7 @@ import sqlalchemy as sql
 from ..errors import SoftmarkError
 from ..results import Report
 from ..submission.files import Submission
-from .database import Database, batches, next_id
+from .database import Database, batches, equal_where_given, next_id
 from .records import Arrival, Attempt, KeyVersion, Result
 from .roster import remember
 from .schema import contents, results, submissions
@@ -61,9 +61,7 @@ class Submissions:
 
     def attempts(self, assessment: str | None = None, student: str | None = None) -> list[Attempt]:
         """In the order in which they were stored."""
-        own = submissions.c
-        wanted = [(own.assessment, assessment), (own.student, student)]
-        return self._attempts(*(column == value for column, value in wanted if value is not None))
+        return self._attempts(*equal_where_given(submissions, assessment=assessment, student=student))
 
     def pending(self) -> list[Attempt]:
         """Those that wait for a result, oldest first."""
