@@ -1,7 +1,7 @@
 """A three-exercise course on another subject, for tests that change a course or break it."""
 
 import softmark
-from support import write
+from support import pin_secret, write
 
 FILES = {
     "reference/stats.py": '''
@@ -67,7 +67,7 @@ RIGHT = {
 
 
 def make_course(folder, files=()):
-    softmark.init(folder, empty=True)
+    pin_secret(softmark.init(folder, empty=True).root)
     write(folder, FILES)
     edit(folder / "course.yaml", "assignments: []", "assignments: [stats]")
     write(folder, dict(files))

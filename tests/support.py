@@ -10,6 +10,8 @@ import textwrap
 from contextlib import suppress
 from pathlib import Path
 
+from softmark.course.secret import fingerprint
+
 if sys.platform == "linux":
     import pyseccomp  # now, since a process that has changed user may be unable to import it
 
@@ -44,6 +46,14 @@ def write(folder, files):
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(textwrap.dedent(text).lstrip("\n"), encoding="utf-8")
     return folder
+
+
+def pin_secret(course):
+    """Give a course that `init` has just made the tests' secret, so that every run draws the same cases."""
+    stored, settings = course / ".softmark" / "secret", course / "course.yaml"
+    random = fingerprint(stored.read_text(encoding="ascii").strip())
+    settings.write_text(settings.read_text("utf-8").replace(random, fingerprint(SECRET)), "utf-8")
+    stored.write_text(SECRET, encoding="ascii")
 
 
 def descendants(pid):

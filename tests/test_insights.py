@@ -24,7 +24,7 @@ from softmark.quiz.store import PaperStore, Person
 from softmark.submission.files import Submission
 from softmark.submission.source import Source
 from submissions.handing_in import notebook, save
-from support import ROOT, softmark, write
+from support import ROOT, pin_secret, softmark, write
 from tour_answers import LOOPS, VECTORISED, slip, tour
 
 HOSTILE_NAME = "<script>alert(1)</script>"
@@ -49,7 +49,7 @@ STUDENTS = [f"s{number}" for number in range(240)]
 def graded(tmp_path_factory):
     """A course in which 60 students have handed in the tour."""
     root = tmp_path_factory.mktemp("insights") / "course"
-    api.init(root)
+    pin_secret(api.init(root).root)
     worked = (root / "solutions/convolution/solution.py").read_text(encoding="utf-8")
     planted = {
         **{n: {"softmax": slip("softmax", "down_columns")} for n in range(15)},
@@ -156,7 +156,7 @@ def test_the_page_is_self_contained_and_students_text_stays_text(graded):
 
 
 def test_a_class_of_one_is_called_unreliable_and_a_leaked_solution_names_nobody(tmp_path):
-    api.init(root := tmp_path / "course")
+    pin_secret(root := api.init(tmp_path / "course").root)
     assert "no gradebook yet" in softmark("insights", cwd=root, code=2).stderr
     course, worked = (
         api.Course(root),
@@ -178,7 +178,7 @@ def test_a_class_of_one_is_called_unreliable_and_a_leaked_solution_names_nobody(
 
 
 def test_a_groups_shared_work_is_no_match_but_an_outsiders_copy_is(tmp_path):
-    api.init(root := tmp_path / "course")
+    pin_secret(root := api.init(tmp_path / "course").root)
     course, work = api.Course(root), tour(LOOPS, kmeans_step=PECULIAR)
     write(root, {"roster.csv": "student,group\nada,x\nben,x\ncleo,y", "class/ada.py": work, "cleo.py": work})
     softmark("roster", "roster.csv", cwd=root)

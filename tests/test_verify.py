@@ -3,7 +3,7 @@
 import pytest
 
 from small_course import answers, edit, make_course
-from support import softmark, write
+from support import pin_secret, softmark, write
 
 KEY, SETTINGS = "solutions/stats/key.py", "assignments/stats/assignment.yaml"
 SQUARE = "X[:, np.arange(len(X)) % X.shape[1]] + np.eye(len(X))"
@@ -31,6 +31,7 @@ def test_a_sound_course_passes(course):
 )
 def test_a_weakened_key_lets_a_named_mistake_survive(tmp_path, topic, weaken, survivor):
     softmark("init", tmp_path / "ml", cwd=tmp_path)
+    pin_secret(tmp_path / "ml")
     with open(tmp_path / "ml" / "solutions" / topic / "key.py", "a", encoding="utf-8") as key:
         key.write(f"""
 import dataclasses
