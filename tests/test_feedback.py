@@ -45,7 +45,7 @@ def test_right_answers_get_full_marks_and_no_hint(tour_reports, style):
     assert [(item["score"], item["mistake"], item["message"]) for item in items] == [(3, None, "")] * 6
 
 
-@pytest.mark.filterwarnings("ignore::RuntimeWarning")
+@pytest.mark.filterwarnings("ignore::RuntimeWarning", "ignore::PendingDeprecationWarning")
 @pytest.mark.parametrize(("exercise", "mistake"), SLIPS)
 def test_a_known_mistake_gets_its_own_hint_and_a_call_that_shows_it(tour_reports, exercise, mistake):
     report = tour_reports[mistake]

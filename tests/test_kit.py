@@ -118,9 +118,9 @@ def test_other_pythons(kit, tmp_path, version, requirement):
     if not python or subprocess.run([python, "-c", ""], capture_output=True).returncode:
         assert not os.environ.get("CI"), f"CI must provide python{version}"
         pytest.skip(f"there is no python{version} on PATH")
-    subprocess.run([python, "-m", "venv", "--without-pip", tmp_path / "venv"], check=True)
+    subprocess.run([python, "-m", "venv", tmp_path / "venv"], check=True)
     python = tmp_path / "venv" / "bin" / "python"
-    install = [sys.executable, "-m", "pip", "--python", python, "install", "--no-compile", requirement]
+    install = [python, "-m", "pip", "install", "--no-compile", requirement]
     subprocess.run(install, check=True, capture_output=True)
     write(kit, {"tour.py": tour(softmax=slip("softmax", "no_shift"))})
     output = run([python, "check.py"], kit, code=1)

@@ -1,11 +1,14 @@
 """`verify` finds each kind of weak key, and a broken course gets one clear message."""
 
+import sys
+
 import pytest
 
 from small_course import answers, edit, make_course
 from support import pin_secret, softmark, write
 
 KEY, SETTINGS = "solutions/stats/key.py", "assignments/stats/assignment.yaml"
+AT_DEF = sys.version_info < (3, 11)  # older Pythons blame the `def` below a decorator
 SQUARE = "X[:, np.arange(len(X)) % X.shape[1]] + np.eye(len(X))"
 SATURATED = "1000.0 * (z == z.max(axis=-1, keepdims=True))"
 
@@ -81,10 +84,10 @@ def test_each_weakness_is_reported_with_its_fix(course, file, old, new, finding)
         (KEY, "size=size + 20", "size=size / 2", ["key.py, line 15", "'long' of spread"]),
         (KEY, "rng.normal(size=size + 20)", "[1, 2]", ["stats.py, line 5", "of spread", "key.py, line 13"]),
         (KEY, "return rng.normal(size=size + 20)", "pass", ["key.py, line 13", "as a tuple: `return x`"]),
-        (KEY, "long(rng, size)", "long(rng)", ["key.py, line 13", "(rng, size)"]),
+        (KEY, "long(rng, size)", "long(rng)", [f"key.py, line {13 + AT_DEF}", "(rng, size)"]),
         ("reference/stats.py", "return np.hstack", "np.hstack", ["key.py, line 17", "returns None"]),
         (KEY, "rng.normal(size=size + 20)", "rng.normal(size=3) * 1e400", ["key.py, line 13", "returns NaN"]),
-        (KEY, '@gram.cases("wide")', "@gram.cases", ["key.py, line 17", "needs a name"]),
+        (KEY, '@gram.cases("wide")', "@gram.cases", [f"key.py, line {17 + AT_DEF}", "needs a name"]),
         (KEY, '@gram.cases("wide")', "", ["key.py", "gram has no cases", "Add a group"]),
         (SETTINGS, "gram:", "grams:", ["assignment.yaml, line 5", "Did you mean 'gram'?"]),
         (SETTINGS, "gram: 1", "gram: one", ["assignment.yaml, line", "`exercises` must be a number"]),
