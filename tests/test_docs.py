@@ -45,6 +45,13 @@ def follow(steps, folder):
     return folder
 
 
+def test_the_readmes_commands(tmp_path):
+    _, (_, script) = blocks("README.md")
+    commands = [line for line in script.replace(" && ", "\n").splitlines() if line and "pip" not in line]
+    course = follow([("sh", "\n".join(commands))], tmp_path)
+    assert "ben" in (course / "marks.csv").read_text(encoding="utf-8")
+
+
 def test_the_tutorial(tmp_path):
     course = follow(blocks("docs/tutorial.md"), tmp_path)
     assert (course / "reports/students/ada.html").is_file() and (course / "week1/staff/key.csv").is_file()

@@ -50,7 +50,8 @@ def interpreter():
         except (OSError, subprocess.CalledProcessError):
             continue
         return python
-    pytest.fail("no Python here can be run by an ordinary user")
+    assert not os.environ.get("CI"), "CI must provide a Python that an ordinary user can run"
+    pytest.skip("no Python here can be run by an ordinary user")
 
 
 @pytest.fixture(scope="module")

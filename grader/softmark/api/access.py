@@ -49,14 +49,14 @@ def write_links(
         if not (chosen := chosen or [student for student in enrolled if student.id not in linked]):
             return []
         try:
-            out.touch(0o600, exist_ok=False)  # before any link is replaced
+            out.touch(exist_ok=False)  # before any link is replaced
         except FileExistsError:
             raise SoftmarkError(
                 f"{out} exists, and may be the only copy of some links. Choose a new name."
             ) from None
         tokens = links.issue("student", [student.id for student in chosen])
     rows = ([who.id, who.name, who.email, _link(url, token)] for who, token in zip(chosen, tokens))
-    write_csv(out, ["student", "name", "email", "link"], rows)
+    write_csv(out, ["student", "name", "email", "link"], rows, private=True)
     return chosen
 
 

@@ -23,7 +23,6 @@ def write_ci(course: Course, service: str, assignment: str, out: str | PathLike[
         files = {out / f"{assignment}-autograder.zip" if is_folder else out: gradescope_zip(course, chosen)}
     for path, data in files.items():
         path.parent.mkdir(parents=True, exist_ok=True)
-        with replacing(path) as draft:
-            draft.touch(mode=0o666 if service in WORKFLOWS else 0o600)  # the zip holds the secret
+        with replacing(path, private=service not in WORKFLOWS) as draft:  # the zip holds the secret
             draft.write_bytes(data)
     return list(files)

@@ -9,12 +9,14 @@ from ..errors import SoftmarkError
 
 
 @contextmanager
-def replacing(path: Path) -> Iterator[Path]:
-    """A draft to write, which takes the place of `path` only once it is whole."""
+def replacing(path: Path, *, private: bool = False) -> Iterator[Path]:
+    """A draft to write, which takes the place of `path` only once it is whole.
+
+    A `private` one can be read only by its owner, from its first byte.
+    """
     draft = path.with_name(f".{path.name}.{os.getpid()}")
     try:
-        if path.exists():  # a private file stays private, even while it is being written
-            draft.touch(path.stat().st_mode & 0o777 | 0o200)
+        draft.touch(0o600 if private else 0o666)
         yield draft
         draft.replace(path)
     except OSError as error:

@@ -115,10 +115,11 @@ def write_csv(
     *,
     separator: str = ",",
     encoding: str = "utf-8",
+    private: bool = False,
 ) -> None:
     """Write row by row; the file appears whole or not at all. None is an empty cell."""
     with (
-        replacing(path) as draft,
+        replacing(path, private=private) as draft,
         draft.open("w", encoding=encoding, errors="backslashreplace", newline="") as file,
     ):
         writer = csv.writer(file, delimiter=separator)

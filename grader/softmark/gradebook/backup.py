@@ -28,7 +28,7 @@ def write_backup(book: Gradebook, out: Path, secret: str | None) -> None:
     if out.is_file() and out.stat().st_size and not _is_backup(out):
         raise SoftmarkError(f"{out} is there already, and is not a backup. Name a new file to write.")
     state = book.course.state
-    with TemporaryDirectory(prefix=".", dir=state) as scratch, replacing(out) as draft:
+    with TemporaryDirectory(prefix=".", dir=state) as scratch, replacing(out, private=True) as draft:
         copy = Database(Path(scratch, FILE_NAME))
         try:
             _copy(book.database, copy)
@@ -38,7 +38,6 @@ def write_backup(book: Gradebook, out: Path, secret: str | None) -> None:
             raise SoftmarkError(
                 f"{state}: the disk has no room to copy the gradebook. Free some, and try again."
             )
-        draft.touch(mode=0o600)  # it holds the secret
         with draft.open("wb") as stream:
             with zipfile.ZipFile(
                 stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False

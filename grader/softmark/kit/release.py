@@ -156,7 +156,7 @@ def _public_cases(assignment: Assignment) -> bytes:
 
 def _checker_modules() -> dict[str, bytes]:
     """The engine's own modules that the check imports, found by following their relative imports."""
-    modules: dict[str, bytes] = {}
+    modules = {"__init__.py": b""}  # the engine's own lists an API that the kit does not carry
     waiting = [_ENGINE / path for path in _STARTING_POINTS]
     while waiting:
         file = waiting.pop()
