@@ -56,14 +56,16 @@ def centre(x):
 @pytest.fixture(scope="module")
 def reports(tmp_path_factory):
     course = make_course(tmp_path_factory.mktemp("course"))
-    for name, (misuse, _) in MISUSES.items():
+    for name, (misuse, verdict) in MISUSES.items():
         centre = f"import time\n{SEND}\ndef centre(x):\n    {misuse}\n    return x - x.mean()"
-        write(
-            course, {f"class/{name}.py": answers(centre=centre, spread="def spread(x):\n    return x.var()")}
-        )
+        code = answers(centre=centre, spread="def spread(x):\n    return x.var()")
+        write(course, {f"{'stuck' if verdict == 'timeout' else 'class'}/{name}.py": code})
     write(course, {f"class/noisy{n}.py": "import random\n" + answers(gram=NOISY) for n in (1, 2)})
     write(course, {"class/smuggler.py": answers(centre=SMUGGLER)})
-    return grade("stats", "class", cwd=course)
+    stuck = grade("stats", "stuck", cwd=course)
+    # The others must meet their own limit, not the clock, however slow the machine.
+    edit(course / "assignments/stats/assignment.yaml", "seconds: 0.4", "seconds: 30")
+    return stuck | grade("stats", "class", cwd=course)
 
 
 @pytest.mark.parametrize("name", MISUSES)
