@@ -2,6 +2,7 @@
 
 import json
 import re
+from bisect import bisect_left
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
@@ -27,13 +28,17 @@ def read_yaml(path: Path, kind: type[T]) -> T:
     """Scalars stay text until `kind` says otherwise, so `no` and `007` are never misread."""
     root = _compose(path)
     try:
+        return _convert(root, path, kind)
+    except msgspec.ValidationError as error:
+        raise _explain(str(error), root, path, kind) from None
+
+
+def _convert(root: yaml.Node, path: Path, kind: type[T]) -> T:
+    try:
         plain = _plain(root, path, iter(range(MAX_NODES)))
     except (RecursionError, StopIteration):
         raise SoftmarkError(f"{path}: too deeply nested or too large. Remove repeated aliases.") from None
-    try:
-        return msgspec.convert(_as_meant(plain, _type_info(kind)), kind, strict=False)
-    except msgspec.ValidationError as error:
-        raise _explain(str(error), root, path, kind) from None
+    return msgspec.convert(_as_meant(plain, _type_info(kind)), kind, strict=False)
 
 
 def line_of(path: Path, text: str) -> str:
@@ -61,10 +66,13 @@ def _compose(path: Path) -> yaml.Node:
     except OSError as error:
         raise SoftmarkError(f"{path}: {error.strerror}.") from None
     except yaml.MarkedYAMLError as error:
-        mark = error.problem_mark or error.context_mark
+        # A key with no colon is noticed only on the next line.
+        early = error.context == "while scanning a simple key"
+        mark = error.context_mark if early else error.problem_mark or error.context_mark
         raise SoftmarkError(
             f"{path}, line {mark.line + 1 if mark else 1}: not valid YAML ({error.problem}). "
-            "Indent with spaces, close every bracket, and put quotes round text that holds a colon."
+            "Write `key: value` with a space after the colon, indent with spaces, close every bracket, "
+            "and put quotes round text that holds a colon."
         ) from None
     except (yaml.YAMLError, RecursionError, UnicodeError):
         raise SoftmarkError(f"{path}: not readable as YAML text. Save it as UTF-8.") from None
@@ -127,8 +135,9 @@ def _explain(message: str, root: yaml.Node, path: Path, kind: Any) -> SoftmarkEr
             info = next((f.type for f in _fields(info) if f.encode_name == field), info)
         elif index.isdigit():
             node, info = node.value[int(index)], getattr(info, "item_type", info)
-        else:  # msgspec does not say which entry of a mapping it was
-            label = f"an entry of {label}"
+        else:
+            key, node = _bad_entry(message, node, root, path, kind)
+            label = f"`{key.value}` in {label}"
             break
     if unknown := re.search(r"unknown field `(.*)`", cause):
         node = next((key for key, _ in node.value if key.value == unknown[1]), node)
@@ -146,6 +155,21 @@ def _explain(message: str, root: yaml.Node, path: Path, kind: Any) -> SoftmarkEr
     else:
         cause = f"{label}: {cause}"
     return SoftmarkError(f"{path}, line {node.start_mark.line + 1}: {cause}")
+
+
+def _bad_entry(message: str, mapping: yaml.Node, root: yaml.Node, path: Path, kind: Any) -> Any:
+    """msgspec does not say which entry of a mapping it refused, so find how many it takes to fail alike."""
+    entries = mapping.value
+
+    def fails(last: int) -> bool:
+        mapping.value = entries[: last + 1]
+        try:
+            _convert(root, path, kind)
+        except msgspec.ValidationError as error:
+            return str(error) == message
+        return False
+
+    return entries[bisect_left(range(len(entries)), True, key=fails)]
 
 
 def _child(node: yaml.Node, name: str) -> yaml.Node:
