@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from os import PathLike
@@ -16,7 +16,7 @@ from ..formats.answers import Sheet, read_answers
 from ..formats.matcher import Matcher, NoMatch
 from ..formats.roster import Student
 from ..formats.stored_answers import answers_submission
-from ..quiz import Question, load_questions, quiz_names
+from ..quiz import load_questions, quiz_names
 from ..quiz.marking import mark_paper
 from ..quiz.papers import Paper, Seat, rekeyed, voided
 from ..quiz.store import PaperStore
@@ -106,12 +106,10 @@ def mark_quiz(
 
 def correct_key(course: Course, quiz: str, name: str) -> str:
     """Make today's answers to a question the key on every issued paper, for good. Says what changed."""
-    store, bank = _issued(course, quiz), load_questions(course)
-    if name not in bank:
-        raise SoftmarkError(f"There is no question {name!r} to rekey.{did_you_mean(name, bank)}")
-    changed = sum(_corrected(course, paper, bank[name]).key != paper.key for paper in store.papers())
+    store, correct = _issued(course, quiz), key_corrector(course, name)
+    changed = sum(correct(paper).key != paper.key for paper in store.papers())
     for paper in store.papers():  # only now, when none can fail half way
-        if (corrected := _corrected(course, paper, bank[name])) != paper:
+        if (corrected := correct(paper)) != paper:
             store.correct(corrected)
     return f"The key to {name} changed on {changed} of the papers. `quiz issue` rewrites the staff keys."
 
@@ -126,9 +124,16 @@ def void_question(course: Course, quiz: str, name: str) -> str:
     return f"{name} is void on {asked} of the papers. `softmark regrade` updates marks recorded earlier."
 
 
-def _corrected(course: Course, paper: Paper, question: Question) -> Paper:
-    with blamed(course.root, f"working out the new key to {question.name}"):
-        return rekeyed(paper, question)
+def key_corrector(course: Course, name: str) -> Callable[[Paper], Paper]:
+    """What gives a paper today's answers to the question `name`."""
+    if name not in (bank := load_questions(course)):
+        raise SoftmarkError(f"There is no question {name!r} to rekey.{did_you_mean(name, bank)}")
+
+    def correct(paper: Paper) -> Paper:
+        with blamed(course.root, f"working out the new key to {name}"):
+            return rekeyed(paper, bank[name])
+
+    return correct
 
 
 def _issued(course: Course, name: str) -> PaperStore:

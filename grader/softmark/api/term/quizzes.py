@@ -5,9 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import datetime
 
 from ...course import Course
-from ...course.code import blamed
 from ...course.secret import fingerprint
-from ...errors import SoftmarkError, did_you_mean
 from ...formats.matcher import Matcher, NoMatch
 from ...formats.roster import Student
 from ...formats.stored_answers import stored_answers
@@ -16,10 +14,11 @@ from ...gradebook.book import Gradebook
 from ...gradebook.records import Arrival, KeyVersion
 from ...quiz import load_questions
 from ...quiz.marking import mark_paper
-from ...quiz.papers import rekeyed, voided
+from ...quiz.papers import voided
 from ...quiz.store import PaperStore
 from ...results import Item, Report, Verdict
 from ...submission.files import Submission
+from ..quiz_marks import key_corrector
 from .recording import Grader, Recorded, record
 
 
@@ -37,9 +36,7 @@ def quiz_grader(course: Course, quiz: str, rekey: Sequence[str] = (), void: Sequ
     """Marks stored answers against the issued papers, as they would be after `rekey` and `void`."""
     store, bank = PaperStore(course, quiz), load_questions(course)
     store.require_asked(void)
-    for name in rekey:
-        if name not in bank:
-            raise SoftmarkError(f"There is no question {name!r} to rekey.{did_you_mean(name, bank)}")
+    corrections = [key_corrector(course, name) for name in rekey]
 
     def mark(submission: Submission) -> Report:
         sheet = stored_answers(submission)
@@ -52,9 +49,8 @@ def quiz_grader(course: Course, quiz: str, rekey: Sequence[str] = (), void: Sequ
                 (item,),
                 grader_error=f"paper {sheet.paper} is not in {store.folder}",
             )
-        for name in rekey:
-            with blamed(course.root, f"working out the new key to {name}"):
-                paper = rekeyed(paper, bank[name])
+        for correct in corrections:
+            paper = correct(paper)
         return mark_paper(
             voided(paper, void), sheet.answers, bank, submission.student, sheet.decimal_comma
         ).report
