@@ -178,6 +178,28 @@ def test_a_regrade_of_an_imported_mark(portal, staff, tmp_path):
     assert (ask("Fourth"), points(portal, ada.id, drafts=False)) == (403, 2)
 
 
+def test_the_queue_of_requests_names_nobody_and_holds_only_the_class(portal, staff, tmp_path):
+    pat, ada = staff[0], student(portal, "Unnamed.")
+    (tmp_path / "marks.csv").write_text(f"student,why\n{ada.id},1\n")
+    softmark.import_marks(portal.course, "stats", tmp_path / "marks.csv")
+    ada.post("/marks/stats", {"item": "why", "text": "PLEA"})
+
+    def opened():
+        queue = pat.get("/staff/requests?names=0")
+        (row,) = (row for row in BeautifulSoup(queue.text, "html.parser").select("li") if "PLEA" in row.text)
+        return queue, pat.get(row.a["href"])
+
+    for is_enrolled in (False, True):
+        portal.course.book.roster.set_enrolled([ada.id], is_enrolled)
+        assert ("PLEA" in pat.get("/staff/requests").text) == is_enrolled
+        assert ("to answer" in words(pat.get("/staff/"))) == is_enrolled
+    queue, asked = opened()
+    replied = save(pat, asked, points="2", reply="REPLY")
+    corrected = save(pat, opened()[1], points="1.5")
+    assert "REPLY" in ada.get("/marks/stats").text and points(portal, ada.id) == 1.5
+    assert not [page.request.url for page in (queue, asked, replied, corrected) if ada.id in page.text]
+
+
 def test_a_quiz_asks_in_the_portal_and_on_paper(portal, staff, tmp_path):
     portal.edit({"quizzes/week.yaml": FILES["quizzes/week.yaml"] + ESSAY})
     pat, ada, marking = staff[0], portal.newcomer("sitter"), "/staff/work/quiz:week/marking"

@@ -118,9 +118,12 @@ def request_regrade(
 def regrade_requests(
     course: Records, name: str | None = None, student: str | None = None
 ) -> list[RegradeRequest]:
-    """Oldest first, about the parts that the course still has."""
+    """Oldest first, about the parts that the course still has. A dropped student's come only by name."""
     parts = {(work.name, item) for work in course.assessments() for item in work.staff_marked}
     requests = course.book.written.requests(name and course.assessment(name).name, student)
+    if requests and not student:
+        in_class = {member.id for member in course.book.roster.marked()}
+        requests = [request for request in requests if request.student in in_class]
     return [request for request in requests if (request.assessment, request.item) in parts]
 
 

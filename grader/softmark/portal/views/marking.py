@@ -54,18 +54,20 @@ def marked_answer(name: str) -> Reply:
 @staff.post(f"{ITEM}/answer")
 def save_mark(name: str) -> Reply:
     marking, group = _group(name)
-    version, marker = request.form.get("version", ""), visitor().id
+    version, marker, student = request.form.get("version", ""), visitor().id, _student(marking)
     try:
-        if "reply" in request.form and "student" in request.args:
+        if "reply" in request.form and student:
             term().answer_request(marking, group, _given(group), version, typed("reply"), marker)
             flash("The mark and your reply are saved.")
             return redirect(url_for(".regrade_requests"), 303)
         marking.save(group, _given(group), version, marker)
     except SoftmarkError as error:
         return _answer_page(marking, group, str(error)), 409 if isinstance(error, Overtaken) else 400
-    if "student" not in request.args:
+    if not student:
         return _onwards(marking, group.key)
     flash("The mark is saved.")
+    if "regrade" in request.args:
+        return redirect(url_for(".regrade_requests"), 303)
     return redirect(url_for(".student_work", name=name, id=group.students[0]), 303)
 
 
@@ -93,9 +95,11 @@ def change_rubric(name: str) -> Reply:
         flash("The rubric is saved, but is not in force until the course's fault is put right.", "warn")
     else:
         flash("The rubric is changed, for every mark that uses it.")
-    is_marking = "answer" in request.args or "student" in request.args
-    query: dict[str, Any] = {key: request.args.get(key) for key in ("item", "answer", "student")}
-    return redirect(url_for(".marked_answer" if is_marking else ".marking_item", name=name, **query), 303)
+    whose: dict[str, Any] = {
+        key: request.args[key] for key in ("answer", "student", "regrade") if key in request.args
+    }
+    endpoint = ".marked_answer" if whose else ".marking_item"
+    return redirect(url_for(endpoint, name=name, item=marking.name, **whose), 303)
 
 
 @staff.get("/requests")
@@ -109,10 +113,18 @@ def _marking(name: str, fresh: bool = False) -> Marking:
     return term().marking_of(work, item, fresh=fresh) if item in work.staff_marked else abort(404)
 
 
+def _student(marking: Marking) -> str | None:
+    """A regrade request's number stands for its student, so that the address does not name them."""
+    if (number := request.args.get("regrade")) is None:
+        return request.args.get("student")
+    asked = {str(one.id): one.student for one in term().regrade_requests(marking.work.name)}
+    return asked.get(number) or abort(404, "That request is no longer in the queue.")
+
+
 def _group(name: str) -> tuple[Marking, AnswerGroup]:
     """The address names equal answers or, for one student alone, that student."""
     marking = _marking(name)
-    if (student := request.args.get("student")) is not None:
+    if (student := _student(marking)) is not None:
         return marking, marking.group_of(student) if term().students_named([student]) else abort(404)
     if not marking.group(key := request.args.get("answer", "")):
         marking = _marking(name, fresh=True)
@@ -137,7 +149,7 @@ def _onwards(marking: Marking, after: str) -> Reply:
 
 
 def _answer_page(marking: Marking, group: AnswerGroup, refusal: str = "") -> str:
-    standing, student = marking.standing(group), request.args.get("student")
+    standing, student = marking.standing(group), _student(marking)
     is_free = standing.is_complete or student is not None
     requests = term().regrade_requests(marking.work.name, student) if student else []
     counted = term().mark(marking.work, student, drafts=True).attempt if student and requests else None
@@ -149,6 +161,7 @@ def _answer_page(marking: Marking, group: AnswerGroup, refusal: str = "") -> str
         answer=marking.answer(group),
         is_replaced=counted is not None and counted.answer_to(marking.name) != group.answer,
         standing=standing,
+        is_alone=student is not None,
         holder=visitor().id if is_free else marking.hold(group, visitor().id, now()),
         requests=[asked for asked in requests if asked.item == marking.name],
         students=term().students_named(group.students[:20]) if show_names else [],
