@@ -87,6 +87,12 @@ def test_a_student_arrives_where_they_were_going_and_is_known_by_their_subject(p
     assert guest.get(away, follow=False).location.startswith("http://localhost/")
 
 
+def test_each_of_two_tabs_arrives_where_it_was_going(provider, portal):
+    guest, paths = Guest(portal.app), ["/assignments/stats", "/quizzes/week"]
+    tabs = [callback(provider, guest, "a1", f"/openid/login?next={path}", **ADA) for path in paths]
+    assert [guest.get(tab).request.path for tab in tabs] == paths
+
+
 @pytest.mark.parametrize(
     ("issuer", "found", "shown"),
     [

@@ -24,14 +24,20 @@ def _refused(error: Refusal) -> Reply:
 
 @public.get("/openid/login")
 def openid_login() -> Reply:
-    session["after_openid"] = request.args.get("next", "")[:300]
+    """Where the visitor was going is kept with this one sign-in, since another tab may begin its own."""
+    back, wanted = f"{site().url}/openid/callback", request.args.get("next", "")[:300]
     with _provider() as provider:
-        return provider.authorize_redirect(f"{site().url}/openid/callback")
+        begun = provider.create_authorization_url(back)
+        provider.save_authorize_data(redirect_uri=back, wanted=wanted, **begun)
+    return redirect(begun["url"])
 
 
 @public.get("/openid/callback")
 def openid_callback() -> Reply:
     with _provider() as provider:
+        wanted = (provider.framework.get_state_data(session, request.args.get("state")) or {}).get(
+            "wanted", ""
+        )
         expected = {"iss": provider.load_server_metadata()["issuer"], "aud": provider.client_id}
         options = {claim: {"essential": True, "value": value} for claim, value in expected.items()}
         token = provider.authorize_access_token(claims_options=options)
@@ -41,7 +47,6 @@ def openid_callback() -> Reply:
             claims = {**more, **claims} if more["sub"] == claims["sub"] else claims
     user, own = term().sign_in_with_openid(claims)
     begin_session(user, own, lasting=False)
-    wanted = session.pop("after_openid", "")
     if wanted.startswith("/") and wanted.isprintable() and wanted.startswith("/staff") == user.is_staff:
         return redirect(site().url + wanted, 303)
     return redirect(home_of(user), 303)
