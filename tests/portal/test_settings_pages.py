@@ -68,5 +68,8 @@ def test_a_roster_is_shown_before_it_is_loaded(portal):
     assert "2 students will be dropped" in words(again) and enrolled() == ["ada", "ben", "yan"]
     assert "2 enrolled: 1 added, 2 dropped" in words(staff.post(path, fields(again)))
     assert enrolled() == ["ada", "zed"]
+    staff.post(path, fields(offer("student,group\nada,Red\nzed,\n")))
+    moves = words(offer("student,group\nada,Blue\nzed,Red\n"))
+    assert "2 students will change group ada from Red to Blue; zed from no group to Red" in moves
     refused = offer("a,b\n1,2\n")
     assert refused.status_code == 400 and " class.csv, line 1" in words(refused)

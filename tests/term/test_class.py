@@ -222,4 +222,5 @@ def test_only_a_column_of_groups_changes_them(term):
 
     assert groups_after("id,group\nada,Red\nben,Red\n") == (["Red", "Red"], [])
     assert groups_after("id\nada\nben\n") == (["Red", "Red"], [])
+    assert groups_after("id,group\nada,Red\nben,Blue\n") == (["Red", "Blue"], ["Moved ben from Red to Blue."])
     assert groups_after("id,team\nada,\nben,\n") == (["", ""], ["No longer in a group: ada, ben."])

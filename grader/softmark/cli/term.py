@@ -40,6 +40,7 @@ def roster(file: Path | None, add: bool) -> None:
     if len(change.added) < change.enrolled:
         say(f"Added {who.id} {who.name}".strip() for who in change.added)
     say(f"Dropped {who.id} {who.name}".strip() for who in change.dropped)
+    say(f"Moved {who} from {old or 'no group'} to {new}." for who, (old, new) in change.moved.items())
     say([f"No longer in a group: {', '.join(change.ungrouped)}."] if change.ungrouped else [])
     say(f"The records of {old} are now those of {new}." for old, new in change.renamed.items())
     say(

@@ -25,6 +25,7 @@ class RosterChange:
     enrolled: int
     unlisted: list[str]  # have records from before there was a roster, and fit nobody on it
     ungrouped: list[str]  # had a group, and now have none
+    moved: dict[str, tuple[str, str]]  # their old group, which may be none, and their new one
 
 
 class Roster(Store):
@@ -89,13 +90,15 @@ class Roster(Store):
                 after[key] = (replace(_merged(known, student), group=group), ENROLLED)
             _write(connection, list(after.values()), before)
             _move_records(connection, renamed)
+        groups = {key: (earlier[key][0].group, after[key][0].group) for key in now if key in earlier}
         return RosterChange(
             [student for key, student in now.items() if key not in was_in],
             [after[key][0] for key in sorted(was_in) if after[key][1] == DROPPED],
             renamed,
             sum(standing == ENROLLED for _, standing in after.values()),
             sorted(key for key, (_, standing) in after.items() if standing == UNLISTED),
-            [key for key in now if key in earlier and earlier[key][0].group and not after[key][0].group],
+            [key for key, (old, new) in groups.items() if old and not new],
+            {key: (old, new) for key, (old, new) in groups.items() if new not in ("", old)},
         )
 
     def set_enrolled(self, ids: Iterable[str], enrolled: bool) -> None:
