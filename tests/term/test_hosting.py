@@ -15,8 +15,10 @@ import pytest
 import yaml
 
 import softmark.api.checkup  # now, since it cannot be imported once a test pretends to be on macOS
+from lti_platform import key_pair
 from portal_client import Server
 from softmark.api.term import Term
+from softmark.model.lti import LmsCourse, Platform
 from softmark.sandbox.forked import open_sandbox
 from support import ROOT
 
@@ -131,6 +133,23 @@ def test_doctor_names_each_thing_to_mend(term, monkeypatch):
     found = faults("http://localhost/path")
     assert "no_such_package" in found["packages"] and "softmark restore" in found["database"]
     assert "only 5 MB" in found["disk"] and "with no path" in found["url"]
+
+
+def test_doctor_checks_the_lti_key_and_makes_none(term):
+    def fault():
+        check = next(check for check in softmark.doctor(course) if check.subject == "lti")
+        return "" if check.is_well else check.said
+
+    course, file = Term(term.root), term.root / ".softmark/lti-key.pem"
+    course.add_platform(Platform(*["https://lms.example.edu"] * 5))
+    assert not fault()  # it is made when it is first needed
+    course.book.lti.add_course(LmsCourse(1, "1", "ml", "A course", "Somebody", "", "", linked=True))
+    assert "is missing" in fault() and not file.exists()
+    course.lti_keys()
+    assert not fault()
+    for damaged in (b"\xff", key_pair("lms")[1].encode()):  # the second is a public key
+        file.write_bytes(damaged)
+        assert "not a private key" in fault()
 
 
 def test_a_new_term_has_new_dates_and_a_new_secret_and_leaves_the_old_as_it_was(term):

@@ -18,6 +18,7 @@ from ..course.secret import fingerprint
 from ..errors import SoftmarkError
 from ..grading.judge import open_launcher
 from ..grading.session import WORKER_MODULE
+from ..model.lti import KEY_FILE
 from ..sandbox.forked import open_sandbox
 from ..wording import count
 from .access import safe_portal_address
@@ -44,6 +45,7 @@ def doctor(course: Records, url: str | None = None) -> Iterator[Checked]:
         "database": _database,
         "disk": _disk,
         **({"openid": _openid} if course.settings.openid else {}),
+        "lti": _lti,
         "url": partial(_url, url=url),
     }
     for subject, check in checks.items():
@@ -112,6 +114,22 @@ def _openid(course: Records) -> str:
     has_secret = os.environ.get(SECRET_VARIABLE, "").strip()
     lack = "" if has_secret else f" {SECRET_VARIABLE} is not set here, so see that the portal has it."
     return f"{settings.issuer} answers.{lack}"
+
+
+def _lti(course: Records) -> str:
+    if not (course.has_gradebook and course.book.lti.platforms()):
+        return "No LMS is registered."
+    from ..lms.lti.keys import read_key  # which says so if the extra is missing
+
+    if (file := course.state / KEY_FILE).exists():
+        read_key(file)
+        return "The portal's key can sign."
+    if any(lms.linked for lms in course.book.lti.courses()):
+        raise SoftmarkError(
+            f"{file} is missing. Restore it from a backup. Otherwise the portal makes a new key when it "
+            "starts, and the LMS refuses marks until it has fetched that."
+        )
+    return "The portal makes its key when an LMS first needs it."
 
 
 def _url(course: Records, url: str | None) -> str:

@@ -38,15 +38,24 @@ def registration(state: Path, platform: Platform) -> Registration:
 def _private_key(state: Path) -> str:
     file = state / KEY_FILE
     with _making:
-        key = file.read_text("utf-8") if file.exists() else create_secret(file, generate_key_pair(2048)[0])
+        if not file.exists():
+            create_secret(file, generate_key_pair(2048)[0])
+    return read_key(file)
+
+
+def read_key(file: Path) -> str:
     try:
-        _check(key)
-    except (ValueError, TypeError):
-        raise SoftmarkError(f"{file}: this is not a key. Delete it, and a new one is made.") from None
+        _try_signing(key := file.read_text("utf-8"))
+    except (ValueError, TypeError, AttributeError, jwt.PyJWTError):
+        raise SoftmarkError(
+            f"{file}: this is not a private key. Restore it from a backup, or delete it to get a new one."
+        ) from None
     return key
 
 
-_check = lru_cache(maxsize=4)(Registration.get_jwk)
+@lru_cache(maxsize=4)
+def _try_signing(key: str) -> None:
+    jwt.encode({}, key, "RS256")
 
 
 class PlatformKeys:
