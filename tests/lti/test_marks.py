@@ -123,9 +123,10 @@ def test_correcting_who_is_who_takes_no_mark_from_its_owner_and_gives_none_away(
     term.assign_accounts({"u-cy": ("student", "ada")})
     arrives(lms, "stats", cy=6.5, ada="emptied")
     term.assign_accounts({"u-cy": ("ta", ""), digests["u-double"]: ("ta", "")})
-    assert term.roster() == roster
+    assert [student.id for student in term.roster()] == ["ada", "ben"]  # Cy went when the account did
     term.assign_accounts({digests["u-ada"]: ("student", "ada"), "u-cy": ("student", "")})
     arrives(lms, "stats", cy=2, ada=6.5)
+    assert term.roster() == roster
     del lms.members["u-cy"], lms.members["u-double"]
 
 

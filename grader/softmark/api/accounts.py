@@ -48,10 +48,10 @@ def assign_accounts(course: Records, people: Mapping[str, tuple[Role, str]]) -> 
         for label, (role, who) in people.items():
             account = _find(known, label)
             book.users.detach([account.digest])
+            if (was := owners.get(account.digest)) and not was.user.is_staff:
+                _drop_if_theirs(course, account, was.user.id, role)
             if role != "student":
                 _attach_staff(course, account, role)
-                if account.method == "lti" and (was := owners.get(account.digest)) and not was.user.is_staff:
-                    _drop_if_theirs(course, account, was.user.id)
             elif student := find_student(course, who) if who else _enrolled_before(course, account):
                 book.users.attach(role, {account: student.id})
                 book.roster.set_enrolled([student.id], True)
@@ -63,10 +63,15 @@ def assign_accounts(course: Records, people: Mapping[str, tuple[Role, str]]) -> 
     return [owners[account.digest].user for account in made]
 
 
-def _drop_if_theirs(course: Records, account: Account, student: str) -> None:
-    """The LMS took a member of staff for a student. One to whom they were matched by mistake stays."""
-    sure = Identifier(course.book.roster.everyone()).sure([account], _taken(course, account))
-    if any(own and own.id == student for own in (sure.get(account), _enrolled_before(course, account))):
+def _drop_if_theirs(course: Records, account: Account, student: str, role: Role) -> None:
+    """Drop the student who was made of this account, or who is a member of staff that the LMS took for one.
+
+    One to whom it was matched by mistake stays.
+    """
+    theirs = [_enrolled_before(course, account)]
+    if role != "student" and account.method == "lti":
+        theirs += Identifier(course.book.roster.everyone()).sure([account], _taken(course, account)).values()
+    if any(own and own.id == student for own in theirs):
         course.book.roster.set_enrolled([student], False)
 
 
