@@ -85,12 +85,26 @@ class _Members(NamesRoleProvisioningService):
 
 
 class _Grades(AssignmentsGradesService):
-    find_lineitem = create_lineitem = update_lineitem = delete_lineitem = get_results = None
+    find_lineitem = create_lineitem = update_lineitem = delete_lineitem = None
 
     def find_lineitems(self):
         lms = self.platform_config
         items = [(lms.column(link), item.get("lineItem")) for link, item in lms.links.items()]
         return {"content": [{"id": url, **item} for url, item in items if item], "has_next": False}
+
+    def get_results(self, line_item_id, course):
+        """Out of 100, whatever they were sent out of. A cell that was emptied has no score."""
+        results = [
+            {"userId": who, "resultMaximum": 100}
+            | (
+                {"resultScore": round(100 * s["scoreGiven"] / s["scoreMaximum"], 2)}
+                if "scoreGiven" in s
+                else {}
+            )
+            for (link, who), s in list(self.platform_config.scores.items())
+            if link == line_item_id
+        ]
+        return {"content": results, "has_next": False}
 
     def update_score(self, line_item_id, score):
         """As Moodle does, it takes no second score for a cell within one second."""
@@ -107,7 +121,7 @@ class Lms(LTI1P3PlatformConfAbstract):
 
     def init_platform_config(self):
         self.members, self.links, self.scores, self.seconds = {}, {}, {}, {}
-        self.faults, self.posts, self.broken_page = deque(), [], None
+        self.faults, self.posts, self.broken_page, self.hides_results = deque(), [], None, False
         self._clicks, self._port = [], 0
         self.start()
         self.url = f"http://localhost:{self._port}"  # another site than the portal's 127.0.0.1
@@ -195,6 +209,11 @@ class Lms(LTI1P3PlatformConfAbstract):
         def columns():
             service = _Grades(_Request(request), self, self.url, None, False, False, False)
             return service.handle_get_lineitems().result["content"]
+
+        @app.get("/columns/<link>/results")
+        def results(link):
+            service = _Grades(_Request(request), self, self.url, None, False, True, False)
+            return ("No", 403) if self.hides_results else service.handle_get_results(link).result["content"]
 
         return app
 

@@ -95,6 +95,7 @@ ROUTES = {
     "POST /staff/lms/invite": (INSTRUCTOR, {}),
     "POST /staff/lms/add": (INSTRUCTOR, dict.fromkeys(Platform._fields, "http://localhost:9")),
     "POST /staff/lms/courses/1": (INSTRUCTOR, {"context": "asking", "unlink": ""}),
+    "POST /staff/lms/columns/1": (INSTRUCTOR, {"url": "held"}),
     "POST /staff/lms/sync": (INSTRUCTOR, {}),
     "GET /staff/accounts": (STAFF, {}),
     "POST /staff/accounts": (INSTRUCTOR, {}),
@@ -146,6 +147,11 @@ def test_every_route_as_everyone(portal):
         walked.add((method, urls.match(path.partition("?")[0], method)[0]))
         if path == "/staff/lms/courses/1":
             portal.course.book.lti.add_course(LmsCourse(1, "1", "asking", "A course", "Somebody", "", ""))
+        if path == "/staff/lms/columns/1":
+            store = portal.course.book.lti
+            store.add_course(LmsCourse(1, "1", "old", "A course", "Somebody", "", ""))
+            store.set_column(1, "held", "stats")
+            store.change_column(*store.columns(), doubt="It has marks.")
         if path.endswith("/apply"):
             portal.site.previews["stats"].ready.wait(120)
             form = {"id": portal.site.previews["stats"].id}

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
+from ..errors import SoftmarkError
 from ..model.account import Account
 from ..model.assessment import Assessment
 from ..model.lti import Column, LmsCourse, Platform, Score, Sent
@@ -53,6 +54,20 @@ class LtiStatus(NamedTuple):
 
 def lms_courses(course: Records) -> list[LmsCourse]:
     return course.book.lti.courses()
+
+
+def held_columns(course: Records) -> list[Column]:
+    return [column for column in course.book.lti.columns() if column.hold]
+
+
+def overwrite_column(course: Records, number: int, url: str | None = None) -> Column:
+    """Send marks to a column that is held. Numbers are used again, so an old page also gives its address."""
+    with course.book.transaction():
+        for column in held_columns(course):
+            if column.id == number and url in (None, column.url):
+                course.book.lti.take_column(column)
+                return column
+    raise SoftmarkError(f"No column number {number} is held. `softmark lti status` lists those that are.")
 
 
 def unsent_marks(course: Records) -> list[Unsent]:
@@ -100,7 +115,10 @@ def lti_status(course: Records, only: str | None = None) -> LtiStatus:
     marks, pupils, sent = course.marks_of(works), _pupils(course), store.sent(columns)
     unsent = _unsent(works, marks, columns, pupils, sent)
     reasons = (
-        (mark.tried and mark.tried.fault) or courses[mark.column.course].send_fault or "It is in the queue."
+        mark.column.hold
+        or (mark.tried and mark.tried.fault)
+        or courses[mark.column.course].send_fault
+        or "It is in the queue."
         for mark in unsent
     )
     taken = sum(last.acknowledged and last.score.points is not None for last in sent.values())

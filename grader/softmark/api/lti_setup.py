@@ -73,7 +73,7 @@ def link_course(course: Records, number: int, context: str | None = None) -> Lms
     """Its members can then sign in, with the roles that they have there."""
     with course.book.transaction():
         lms = _numbered(course, number, context)
-        course.book.lti.change_course(number, linked=True)
+        course.book.lti.link_course(number)
     return lms
 
 

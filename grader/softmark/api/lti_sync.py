@@ -8,7 +8,8 @@ from functools import lru_cache
 from ..lms.lti.calls import CallFailed
 from ..lms.lti.services import Services
 from ..model.account import is_safe_address
-from ..model.lti import PRACTICE, LmsCourse, Sent
+from ..model.lti import PRACTICE, Column, LmsCourse, Sent
+from ..wording import count
 from .accounts import update_members
 from .lti_outbox import Unsent, unsent_marks
 from .records import Records
@@ -18,6 +19,7 @@ MAX_WAIT = 600  # seconds between tries
 ROUND = 20  # seconds of sending, after which the marks are worked out afresh
 PATIENCE = 3  # failures in a row, after which it is the LMS that has failed and not one mark
 REST = 20  # times the CPU time that comparing took, so that an idle portal stays nearly idle
+ROUNDING = 0.001  # of full marks, by which an LMS's copy of a mark may differ
 
 _services = lru_cache(maxsize=32)(Services)  # each keeps its tokens and its connection
 
@@ -34,11 +36,15 @@ def sync_lms(course: Records, stopping: Callable[[], bool]) -> float:
         return 0
     began = time.thread_time()
     due = [mark for mark in unsent_marks(course) if not mark.tried or _is_due(mark.tried.due)]
+    due = [mark for mark in due if mark.column.is_ours or _is_due(mark.column.due)]
     due.sort(key=lambda mark: mark.tried.tries if mark.tried else 0)  # so none that fails holds up the rest
     rest = REST * (time.thread_time() - began)
     for lms in ready:
         own = [mark for mark in due if mark.column.course == lms.id]
-        _send(course, lms, services[lms.platform], own, stopping)
+        _send(course, lms, services[lms.platform], [mark for mark in own if mark.column.is_ours], stopping)
+        for column in {mark.column for mark in own if not mark.column.is_ours}:
+            if not stopping():
+                _read_column(course, column, services[lms.platform])
     return 0 if due else rest
 
 
@@ -82,6 +88,32 @@ def _columns(course: Records, lms: LmsCourse, services: Services) -> None:
 
 def _is_still_linked(course: Records, lms: LmsCourse) -> bool:
     return any(other.linked and other[:3] == lms[:3] for other in course.book.lti.courses())
+
+
+def _read_column(course: Records, column: Column, services: Services) -> None:
+    """Just before its first mark would go. It is ours if it holds no mark but those that we sent."""
+    store = course.book.lti
+    try:
+        marks = services.marks(column.url)
+    except CallFailed as error:
+        doubt = f"The marks in the LMS's column could not be read. {error}"
+        store.change_column(column, doubt=doubt, due=_after(max(REFETCH_AFTER, min(error.retry_after, 3600))))
+        return
+    sent = store.sent([column])
+    if others := sum(not _explains(sent.get((column.id, who)), share) for who, share in marks.items()):
+        doubt = f"The LMS's column holds {count(others, 'mark')} that this gradebook did not send."
+        store.change_column(column, doubt=doubt, due=_after(FETCH_EVERY))
+    else:
+        store.change_column(column, is_ours=True)
+
+
+def _explains(sent: Sent | None, share: float) -> bool:
+    if not sent:
+        return False
+    if sent.tries and not sent.acknowledged:
+        return True  # the cell may hold any earlier score
+    points, out_of, _ = sent.score
+    return points is not None and abs(points - share * out_of) <= ROUNDING * out_of
 
 
 def _send(

@@ -194,6 +194,8 @@ class Term(Records):
     finish_launch = lti_launch.finish_launch
     finish_picking = lti_launch.finish_picking
     lms_courses = lti_outbox.lms_courses
+    held_columns = lti_outbox.held_columns
+    overwrite_column = lti_outbox.overwrite_column
     lti_status = lti_outbox.lti_status
     sync_now = lti_outbox.sync_now
     sync_lms = lti_sync.sync_lms

@@ -79,6 +79,13 @@ def link(number: int, undo: bool) -> None:
 
 
 @lti.command()
+@click.argument("number", type=int)
+def overwrite(number: int) -> None:
+    """Send marks to the held column that `status` lists under NUMBER, over any that it has."""
+    say([f"The marks for {open_term().overwrite_column(number).assessment} will replace those in the LMS."])
+
+
+@lti.command()
 @click.option("--everything", is_flag=True, help="Also send again the marks that the LMS has acknowledged.")
 def sync(everything: bool) -> None:
     """Have the running portal fetch the roster and send marks now."""
@@ -102,6 +109,12 @@ def status() -> None:
             state = "linked" if course.linked else f"not linked; opened by {course.asked_by}"
             say([f"  Course {course.id}: {course.title} ({state})"])
             say(f"    {fault}" for fault in (course.fetch_fault, course.send_fault) if fault)
+            say(
+                f"    {column.assessment} is held. {column.hold} "
+                f"To send anyway: softmark lti overwrite {column.id}"
+                for column in found.columns
+                if column.course == course.id and column.hold
+            )
     say([f"{count(found.sent, 'mark')} sent, and {len(found.unsent)} unsent."])
     say(f"  {mark.student}, {mark.assessment}: {reason}" for mark, reason in found.unsent)
     say(f"Held back in {held.assessment} for {some(held.students)}. {held.reason}" for held in found.held)

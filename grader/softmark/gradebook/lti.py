@@ -16,6 +16,9 @@ _CELL = (lti_scores.c.column_id == sql.bindparam("cell_column")) & (
     lti_scores.c.account == sql.bindparam("cell_account")
 )
 _UPDATE_SCORE, _INSERT_SCORE = lti_scores.update().where(_CELL), lti_scores.insert()
+_COLUMNS = sql.select(*(lti_columns.c[name] for name in Column._fields)).order_by(lti_columns.c.id)
+_IS_LINKED = lti_columns.c.course.is_not(None)
+_UNREAD = {"is_ours": False, "doubt": "", "due": None}
 
 
 class Lti(Store):
@@ -48,9 +51,17 @@ class Lti(Store):
     def change_course(self, number: int, **values: object) -> None:
         self._database.change(lti_courses.update().where(lti_courses.c.id == number), **values)
 
-    def remove_course(self, number: int) -> None:
+    def link_course(self, number: int) -> None:
         with self._database.writing() as connection:
-            self.keep_columns(number, [])
+            self.change_course(number, linked=True)
+            former = lti_columns.update().where(lti_columns.c.home == _home(number))
+            connection.execute(former.values(course=number, home=None))
+
+    def remove_course(self, number: int) -> None:
+        """What was sent to its columns is remembered, to be corrected if the course comes back."""
+        with self._database.writing() as connection:
+            own = lti_columns.update().where(lti_columns.c.course == number)
+            connection.execute(own.values(course=None, home=_home(number), **_UNREAD))
             connection.execute(lti_members.delete().where(lti_members.c.course == number))
             connection.execute(lti_courses.delete().where(lti_courses.c.id == number))
 
@@ -74,7 +85,7 @@ class Lti(Store):
     # Columns
 
     def columns(self) -> list[Column]:
-        return [Column(*row) for row in self._rows(lti_columns)]
+        return [Column(*row) for row in self._database.rows(_COLUMNS.where(_IS_LINKED))]
 
     def column_at(self, course: int, url: str) -> Column | None:
         own = (column for column in self.columns() if column.course == course)
@@ -84,9 +95,20 @@ class Lti(Store):
         values = {"course": course, "url": url, "target": target, "assessment": target}
         with self._database.writing() as connection:
             if not (known := self.column_at(course, url)):
-                connection.execute(lti_columns.insert(), values | {"id": next_id(connection, lti_columns)})
+                number = next_id(connection, lti_columns)
+                connection.execute(lti_columns.insert(), values | _UNREAD | {"id": number})
             elif known.target != target:
                 connection.execute(lti_columns.update().where(lti_columns.c.id == known.id), values)
+
+    def change_column(self, column: Column, **values: object) -> None:
+        self._database.change(lti_columns.update().where(_is(column)), **values)
+
+    def take_column(self, column: Column) -> None:
+        """Whatever its cells hold, each that we have filled before is filled again."""
+        with self._database.writing() as connection:
+            self.change_column(column, is_ours=True)
+            own = lti_scores.update().where(lti_scores.c.column_id == column.id)
+            connection.execute(own, {"acknowledged": False, "tries": 0})
 
     def keep_columns(self, course: int, urls: Collection[str]) -> None:
         """Forget the course's other columns."""
@@ -112,32 +134,45 @@ class Lti(Store):
     def failing(self) -> dict[str, int]:
         """For each assessment, how many of its marks the LMS has been sent and has not taken."""
         name, scores = lti_columns.c.assessment, lti_scores.c
-        statement = sql.select(name, sql.func.count()).where(scores.column_id == lti_columns.c.id)
+        statement = sql.select(name, sql.func.count()).where(scores.column_id == lti_columns.c.id, _IS_LINKED)
         return dict(self._database.rows(statement.where(~scores.acknowledged).group_by(name)))
 
     def record(self, column: Column, account: str, sent: Sent) -> bool:
-        """False if the column has gone meanwhile."""
+        """False if the column is not ours to write to, as when it has gone meanwhile."""
         row = sent._asdict() | sent.score._asdict()
         del row["score"]
         with self._database.writing() as connection:
-            cell = {"cell_column": column.id, "cell_account": account}
-            if connection.execute(_UPDATE_SCORE, row | cell).rowcount:
-                return True
-            if not connection.scalar(sql.select(lti_columns.c.id).filter_by(id=column.id, url=column.url)):
+            if not connection.scalar(sql.select(lti_columns.c.is_ours).where(_is(column))):
                 return False
-            connection.execute(_INSERT_SCORE, row | {"column_id": column.id, "account": account})
+            cell = {"cell_column": column.id, "cell_account": account}
+            if not connection.execute(_UPDATE_SCORE, row | cell).rowcount:
+                connection.execute(_INSERT_SCORE, row | {"column_id": column.id, "account": account})
             return True
 
     def end_waits(self, *, doubt: bool) -> None:
         """Whatever waits to be tried again is due now. With `doubt`, so is all that was acknowledged."""
         with self._database.writing() as connection:
             connection.execute(lti_courses.update(), {"fetch_due": None, "send_due": None})
-            connection.execute(lti_scores.update(), {"due": None})
+            for table in (lti_columns, lti_scores):
+                connection.execute(table.update(), {"due": None})
             if doubt:
                 connection.execute(lti_scores.update(), {"acknowledged": False, "tries": 0})
 
     def _rows(self, table: sql.Table) -> Sequence[Any]:
         return self._database.rows(table.select().order_by(table.c.id))
+
+
+def _is(column: Column) -> sql.ColumnElement[bool]:
+    """Numbers are used again."""
+    own = lti_columns.c
+    return (own.id == column.id) & (own.course == column.course) & (own.url == column.url)
+
+
+def _home(course: int) -> sql.ScalarSelect[str]:
+    """A name for a course that outlasts its link, and its LMS's registration."""
+    name = lti_platforms.c.issuer + " " + lti_courses.c.context
+    own = sql.select(name).where(lti_courses.c.id == course, lti_platforms.c.id == lti_courses.c.platform)
+    return own.scalar_subquery()
 
 
 def _place(url: str) -> tuple[str, str]:

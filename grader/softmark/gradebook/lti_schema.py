@@ -71,10 +71,14 @@ lti_columns = Table(
     "lti_columns",
     metadata,
     Column("id", Integer, primary_key=True, autoincrement=False),
-    Column("course", Integer, ForeignKey("lti_courses.id"), nullable=False),
+    Column("course", Integer, ForeignKey("lti_courses.id")),  # none while that is unlinked
     Column("url", UserText, nullable=False),
     Column("target", UserText, nullable=False),  # the name that the LMS holds, which no renaming reaches
     Column("assessment", UserText, nullable=False),
+    Column("is_ours", Boolean, nullable=False),
+    Column("doubt", UserText, nullable=False),
+    Column("due", Moment),
+    Column("home", UserText),  # the issuer and context of the course that it was unlinked from
 )
 
 # The outbox: the last score that was sent for each cell of a column, and what became of it.

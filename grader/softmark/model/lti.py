@@ -44,6 +44,14 @@ class Column(NamedTuple):
     url: str
     target: str
     assessment: str
+    is_ours: bool  # until then no mark goes there, since it may hold somebody else's
+    doubt: str  # why it was not taken for ours when it was last read
+    due: datetime | None  # to be read again
+
+    @property
+    def hold(self) -> str:
+        """Why its marks wait for an instructor, if they do."""
+        return "" if self.is_ours else self.doubt
 
 
 class Score(NamedTuple):

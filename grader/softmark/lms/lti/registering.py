@@ -8,9 +8,9 @@ from msgspec import Struct
 from ...model.lti import Platform
 from .calls import Session, calling, read
 from .launch import SPEC
-from .services import COLUMNS, MEMBERS, SCORES
+from .services import COLUMNS, MEMBERS, RESULTS, SCORES
 
-SCOPES = [SCORES, COLUMNS, MEMBERS]
+SCOPES = [SCORES, RESULTS, COLUMNS, MEMBERS]
 ABOUT = "Assignments, quizzes and practice, marked by softmark."
 PICKERS = ["assignment_selection", "link_selection"]  # Canvas's places for deep linking
 

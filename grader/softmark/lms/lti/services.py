@@ -1,4 +1,4 @@
-"""What the portal asks of an LMS by itself: a course's members and columns, and that it take a score."""
+"""What the portal asks of an LMS by itself: members, columns and marks, and that it take a score."""
 
 import time
 from datetime import datetime, timezone
@@ -20,6 +20,7 @@ from .launch import SPEC, account_of, role_of
 T = TypeVar("T")
 
 SCORES = f"{SPEC}lti-ags/scope/score"
+RESULTS = f"{SPEC}lti-ags/scope/result.readonly"
 COLUMNS = f"{SPEC}lti-ags/scope/lineitem.readonly"
 MEMBERS = f"{SPEC}lti-nrps/scope/contextmembership.readonly"
 TAG = "softmark"  # on the columns that deep linking makes
@@ -44,6 +45,12 @@ class _LineItem(Struct, rename="camel"):
     id: str
     resource_id: str | None = None
     tag: str | None = None
+
+
+class _Result(Struct, rename="camel"):
+    user_id: str | int
+    result_score: float | None = None
+    result_maximum: float | None = None
 
 
 class Services(ServiceConnector):
@@ -71,6 +78,17 @@ class Services(ServiceConnector):
         pages = self._pages(url, COLUMNS, "lis.v2.lineitemcontainer", list[_LineItem])
         return {item.id: item.resource_id if item.tag == TAG else None for page in pages for item in page}
 
+    def marks(self, column: str) -> dict[str, float]:
+        """By account, the share of full marks in each cell that has a mark."""
+        pages = self._pages(_below(column, "results"), RESULTS, "lis.v2.resultcontainer", list[_Result])
+        return {
+            account_of(self._platform, str(cell.user_id)).digest: cell.result_score
+            / (cell.result_maximum or 1)
+            for page in pages
+            for cell in page
+            if cell.result_score is not None
+        }
+
     def send(self, column: str, subject: str, score: Score) -> None:
         body: dict[str, Any] = {
             "userId": subject,
@@ -85,8 +103,7 @@ class Services(ServiceConnector):
             body.update(scoreGiven=score.points, activityProgress="Completed", gradingProgress="FullyGraded")
         if score.comment:
             body.update(comment=score.comment)
-        path, mark, query = column.partition("?")
-        url = f"{path.rstrip('/')}/scores{mark}{query}"
+        url = _below(column, "scores")
         response = self._ask("POST", url, SCORES, {"Content-Type": _media_type("lis.v1.score")}, body)
         if response.is_redirect:
             raise CallFailed("The LMS redirected the score instead of taking it.", response.status_code)
@@ -125,6 +142,11 @@ class Services(ServiceConnector):
 
     def _cache_access_token(self, scope_key: str, access_token: str, expires_in: float) -> None:
         self._tokens[scope_key] = access_token, time.monotonic() + 0.9 * float(expires_in or 60)
+
+
+def _below(column: str, service: str) -> str:
+    path, mark, query = column.partition("?")
+    return f"{path.rstrip('/')}/{service}{mark}{query}"
 
 
 def _media_type(name: str) -> str:

@@ -46,6 +46,13 @@ def link_lms_course(number: int) -> Reply:
     return _back(".lms", f"{course.title} is linked. Its roster is being fetched.")
 
 
+@staff.post(f"/lms/columns/{NUMBER}")
+@instructors_only
+def overwrite_lms_column(number: int) -> Reply:
+    column = term().overwrite_column(number, request.form["url"])
+    return _back(".lms", f"The marks for {column.assessment} will replace those in the LMS.")
+
+
 @staff.post("/lms/sync")
 @instructors_only
 def sync_lms() -> Reply:
