@@ -112,6 +112,56 @@ def vc_dimension(labelings):
         tried = [(*points, point) for points in found]
         found += [s for s in tried if len(np.unique(labelings[:, s], axis=0)) == 2 ** len(s)]
     return max(map(len, found))
+
+def gradient_descent(f, grad, theta, eta, eps, max_steps):
+    heights = [f(theta)]
+    while len(heights) <= max_steps and (len(heights) < 2 or abs(heights[-1] - heights[-2]) >= eps):
+        theta = theta - eta * grad(theta)
+        heights.append(f(theta))
+    return theta, len(heights) - 1
+
+def logistic_gradient(X, y, theta, theta0, lam):
+    misses = (1 + np.tanh((X @ theta + theta0) / 2)) / 2 - y
+    return misses @ X / len(y) + 2 * lam * theta, misses.mean()
+
+def logistic_fit(X, y, lam, eta, steps):
+    w, offset = np.zeros(X.shape[1]), 0.0
+    for _ in range(steps):
+        pulls = (1 / (1 + np.exp(-X @ w - offset)) - y) / len(y)
+        w, offset = w - eta * (pulls @ X + 2 * lam * w), offset - eta * pulls.sum()
+    return w, offset
+
+def numerical_gradient(f, x, h):
+    nudges = h * np.eye(x.size).reshape(-1, *x.shape)
+    return np.reshape([f(x + nudge) - f(x - nudge) for nudge in nudges], x.shape) / (2 * h)
+
+def smoothness_constant(X):
+    return 2 * np.linalg.eigvalsh(X.T @ X)[-1]
+
+def max_pool_backward(dout, x, k, stride):
+    dx = np.zeros(x.shape)
+    for n, c, i, j in np.ndindex(dout.shape):
+        top, left = i * stride, j * stride
+        down, across = divmod(x[n, c, top : top + k, left : left + k].argmax(), k)
+        dx[n, c, top + down, left + across] += dout[n, c, i, j]
+    return dx
+
+def select_hyperparameter(fit_predict, loss, X, y, k, candidates):
+    folds = np.array_split(range(len(y)), k)
+    def total(c):
+        return sum(loss(fit_predict(np.delete(X, f, 0), np.delete(y, f), X[f], c), y[f]) for f in folds)
+    return min(candidates, key=total)
+
+def discounted_return(rewards, gamma):
+    return sum(reward * gamma**t for t, reward in enumerate(rewards))
+
+def least_squares(X, y):
+    return np.linalg.pinv(X, 1e-10) @ y
+
+def q_update(Q, s, a, r, s_next, alpha, gamma):
+    step = np.zeros(Q.shape)
+    step[s, a] = r + gamma * Q[s_next].max() - Q[s, a]
+    return Q + alpha * step
 """
 
 # For each exercise, its slips as (right text, wrong text).
@@ -142,6 +192,7 @@ SLIPS = {
     "features.standardize": [
         ("(train == train[0]).all(0)", "train[0] == train[-1]"),
         ("(train == train[0]).all(0)", "train.std(0) < 1e-15"),
+        ("(train == train[0]).all(0)", "(train == abs(train[0])).all(0)"),
     ],
     "evaluation.cross_validate": [("np.isin(np.arange(len(y)), fold)", "np.isin(y, y[fold])")],
     "attention.attention_weights": [
@@ -160,6 +211,34 @@ SLIPS = {
     ],
     "reinforcement.q_replay": [("s_next in steps", "s_next in np.array(steps, dtype=int)")],
     "representation.nearest_embeddings": [('axis=1), kind="stable")', "axis=1))")],
-    "representation.analogy": [("E[b] - E[a] + E[c]", "E[b] + E[a] + E[c]"), ("[[a, b, c]]", "[[b, c]]")],
+    "representation.analogy": [
+        ("E[b] - E[a] + E[c]", "E[b] + E[a] + E[c]"),
+        ("[[a, b, c]]", "[[b, c]]"),
+        ("E[b] - E[a]", "E[b] - abs(E[a])"),
+        ("unit @ (", "b * unit @ ("),
+    ],
     "generalization.vc_dimension": [("for points in found]", "for points in found[-1:]]")],
+    "descent.gradient_descent": [("[f(theta)]", "[f(theta) ** 0.5]")],
+    "classification.logistic_gradient": [("misses.mean()", "abs(misses.mean())")],
+    "classification.logistic_fit": [("pulls.sum()", "abs(pulls.sum())")],
+    "calculus.numerical_gradient": [
+        ("f(x + nudge)", "abs(f(x + nudge))"),
+        ("f(x - nudge)", "abs(f(x - nudge))"),
+    ],
+    "calculus.smoothness_constant": [("eigvalsh(X.T @ X)", "eigvalsh(abs(X.T @ X))")],
+    "convolution.max_pool_backward": [("i * stride", "i * min(k, stride)")],
+    "evaluation.select_hyperparameter": [
+        ("split(range(len(y)), k)", "split(range(len(y)), k + 1)"),
+        ("split(range(len(y)), k)", "split(range(len(y)), len(y))"),
+        ("X[f], c), y[f])", "X[f], c)[:, None], y[f])"),
+        ("np.delete(y, f)", "2 * np.delete(y, f)"),
+    ],
+    "mdp.discounted_return": [
+        (
+            "sum(reward * gamma**t for t, reward in enumerate(rewards))",
+            "abs(np.polyval(rewards[::-1], gamma))",
+        )
+    ],
+    "regression.least_squares": [("1e-10) @ y", "1e-10) @ abs(y)")],
+    "reinforcement.q_update": [("Q[s_next].max()", "Q.max()"), ("Q[s_next].max()", "a * Q[s_next].max()")],
 }

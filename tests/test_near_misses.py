@@ -6,8 +6,14 @@ import pytest
 import yaml
 
 from near_misses import RIGHT, SLIPS
+from softmark import Course
+from softmark.grading.cases import attempt_copy
+from softmark.grading.comparing.compare import is_right
+from softmark.grading.drawing import Drawer
 from support import ROOT, grade, write
 
+# A careless draw misses the slips in these under only a few secrets in a hundred.
+RARELY_MISSED = ("gradient_descent", "smoothness_constant", "max_pool_backward", "discounted_return")
 VERSIONS = range(max(map(len, SLIPS.values())))
 
 
@@ -55,3 +61,17 @@ def test_every_slip_loses_marks_and_no_right_answer_does(root, secret):
             if item["score"] == 1:
                 unnoticed.append(f"{name}: {wrong}")
     assert not unnoticed
+
+
+@pytest.mark.parametrize("name", SLIPS)
+def test_no_slip_is_caught_by_the_luck_of_a_secret(name):
+    topic, _, exercise = name.partition(".")
+    drawer = Drawer(Course(ROOT).assignment(topic).exercises[exercise], ROOT)
+    scored = {group.name for group in drawer.exercise.groups if group.scored}
+    secrets = range(100 if exercise in RARELY_MISSED else 12)
+    draws = [[case for case in drawer.cases(f"secret {n}") if case.group in scored] for n in secrets]
+    for right, wrong in SLIPS[name]:
+        exec(RIGHT.replace(right, wrong), names := {})
+        for cases in draws:
+            outcomes = (attempt_copy(names[exercise], case, drawer.contract) for case in cases)
+            assert not all(is_right(*pair, drawer.contract) for pair in zip(outcomes, cases)), wrong

@@ -22,7 +22,8 @@ def numerical_vector(rng, size):
 @numerical.cases("matrices and higher shapes")
 def numerical_shapes(rng, size):
     shape = [(1, 2), (2, 2), (3, 2), (2, 1, 3)][size - 1]
-    x = -rng.uniform(0.2, 0.4, shape) if size == 2 else away_from_zero(rng, shape)  # at size 2, f falls
+    # At size 1, f is negative. At size 2, it falls.
+    x = -rng.uniform(*[(2, 3), (0.2, 0.4)][size - 1], shape) if size < 3 else away_from_zero(rng, shape)
     return helpers.tangle, x, float(rng.choice([0.05, 0.4]))
 
 
@@ -310,7 +311,11 @@ def stretching(rng, m, n):
 @lipschitz.cases("a square matrix")
 @smoothness.cases("a square matrix")
 def stretch_square(rng, size):
-    return (stretching(rng, size + 1, size + 1),)
+    """At size 2 the signs in A^T A matter. With two columns, or at rank one, they never do."""
+    while True:
+        A = stretching(rng, size + 1, size + 1)
+        if size != 2 or np.linalg.norm(abs(A.T @ A), 2) > 1.01 * np.linalg.norm(A.T @ A, 2):
+            return (A,)
 
 
 @lipschitz.cases("a rectangular matrix")

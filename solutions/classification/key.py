@@ -229,7 +229,8 @@ def penalised(rng, size):
 @gradient.cases("extreme scores", count=2)
 def saturated(rng, size):
     X, theta, theta0 = with_scores(rng, np.array([900, -900, 1]), size)
-    return X, np.array([0, size % 2, 0]), theta, theta0, rng.uniform(0.2, 0.8)
+    y = np.array([0, 1, 1]) * (size % 2)  # the offset's gradient is negative, and then positive
+    return X, y, theta, theta0, rng.uniform(0.2, 0.8)
 
 
 @gradient.mistake("The data term is a mean over the samples, so its gradient is a mean too.")
@@ -266,7 +267,9 @@ fit = Exercise(classification.logistic_fit, uses=[sigmoid, gradient], atol=1e-6)
 
 
 def descent_problem(rng, size):
-    return rng.normal(1, 0.8, (size + 2, size)), mixed_labels(rng, size + 2)
+    """The first step lowers the offset at odd sizes, and raises it at even ones."""
+    X, y = rng.normal(1, 0.8, (size + 2, size)), mixed_labels(rng, size + 2)
+    return X, y if size % 2 else 1 - y
 
 
 @fit.cases("a few steps")

@@ -300,6 +300,8 @@ def tiling_back(rng, size):
 def not_tiling_back(rng, size):
     x, k, stride = not_tiling(rng, size)
     x[0, 0, 1, 2] = x.max() + 1  # wins two windows wherever they overlap
+    if stride > k:
+        x[0, 0, stride + k - 1, 0] = x.max() + 1  # out of reach of a window that moves down by k
     return with_pool_gradient(rng, x - x.size // 3, k, stride)
 
 

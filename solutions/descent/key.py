@@ -62,11 +62,12 @@ def descend_overshoots(rng, size):
 @descend.cases("stopping at exactly the right step")
 def descend_boundaries(rng, size):
     # Each step halves theta, and every number is exact in binary: f falls by 12, 3, 0.75, ... times scale^2.
+    # At size 2 a short first step settles f far from its minimum, which needs the right f at the start.
     scale = float(rng.integers(1, 6))
-    start, eps, max_steps = [(4, 3, 20), (4, 13, 20), (0, 0.01, 20), (4, 1, 3)][size - 1]
+    start, eps, max_steps = [(4, 3, 20), (4, 1, 20), (0, 0.01, 20), (4, 1, 3)][size - 1]
     direction = np.array([scale, 0.0][: min(size, 2)])
     problem = on_bowl(np.full(len(direction), 2.0), -8 * direction + 0.0, (start - 8) * direction + 0.0)
-    return *problem, 0.25, eps * scale**2, max_steps
+    return *problem, 1 / 64 if size == 2 else 0.25, eps * scale**2, max_steps
 
 
 def descend_until(should_stop, grad, theta, eta, max_steps):

@@ -274,6 +274,16 @@ def select_memoriser(rng, size):
     # A tiny radius has no training error. That is no reason to pick it, yet it can be the best.
     if size == 4:
         return search(rng, helpers.lopsided_error, 8, 3, [0.001, 0.65], 0)
+    if size == 3:  # a close contest, which another k, or other labels or guesses, would give to a rival
+        X, y = np.array([17, -10, 9, -18, -5, 17, -20, -13]) / 10, np.array([9.0, -5, -3, 2, 3, 6, -3, 1])
+        return (
+            helpers.local_median,
+            helpers.lopsided_error,
+            X[:, None],
+            y * rng.integers(1, 6),
+            3,
+            [0.001, 1.75, 0.55],
+        )
     return search(rng, helpers.lopsided_error, 3 * size + 2, size + 1, [0.001, *radii(rng, 2)], 1 + size % 2)
 
 

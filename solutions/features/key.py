@@ -84,7 +84,7 @@ def integers(rng, size):
 @standardize.cases("constant columns")
 def constant_columns(rng, size):
     train, test = spread(rng, 3 if size < 4 else 1, size + 1), spread(rng, 2, size + 1)
-    train[:, rng.integers(size + 1)] = [4.0, 0.1, 0.7, 0.0][size - 1]  # the means of the middle two round
+    train[:, rng.integers(size + 1)] = [-4.0, 0.1, 0.7, 0.0][size - 1]  # the means of the middle two round
     return train, test
 
 

@@ -78,7 +78,8 @@ def extreme_gamma(rng, size):
 
 @discounted_return.cases("no rewards, one, or many")
 def any_length(rng, size):
-    return rng.uniform(-9, 9, [0, 1, 10, 40][size - 1]), discount(rng)
+    highest = -1 if size == 2 else 9  # so that one return is negative
+    return rng.uniform(-9, highest, [0, 1, 10, 40][size - 1]), discount(rng)
 
 
 @discounted_return.mistake("You discounted the first reward. It arrives now, so its power of `gamma` is 0.")

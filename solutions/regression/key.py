@@ -141,7 +141,7 @@ def fit_dependent(rng, size):
 
 @fit.cases("fewer samples than features")
 def fit_wide(rng, size):
-    return whole_numbers(rng, size, size + 1), rng.normal(4, 2, size)
+    return whole_numbers(rng, size, size + 1), rng.uniform(1, 7, size) * np.resize([-1, 1], size)
 
 
 @fit.mistake("You invert X^T X, but it may be singular. Find a way to a minimiser that needs no inverse.")

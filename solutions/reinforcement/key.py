@@ -27,10 +27,12 @@ q_update = Exercise(reinforcement.q_update, atol=1e-6)
 
 @q_update.cases("a typical step", count=2)
 def typical_step(rng, size):
-    n_states, n_actions = size + 1, 2 if size == 1 else size + 2
-    Q = rng.uniform(1, 4, (n_states, n_actions))
-    s, s_next = rng.permutation(n_states)[:2].tolist()
-    a, best = rng.permutation(n_actions)[:2].tolist()
+    Q = rng.uniform(1, 4, (2, 2) if size == 1 else (4, 5))
+    if size == 1:
+        (s, s_next), (a, best) = rng.permutation(2).tolist(), rng.permutation(2).tolist()
+    else:  # neither s nor a is 0, 1 or the last, and the largest value of all is in a third state
+        s, a, s_next, best = 2, 3, int(rng.choice([1, 3])), int(rng.integers(3))
+        Q[0, best] = 12
     Q[s_next, best] = rng.integers(6, 10)
     return Q, s, a, float(rng.integers(1, 6)), s_next, *rates(rng)
 

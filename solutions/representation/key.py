@@ -257,8 +257,8 @@ def clear_answer(rng, size):
 
 @analogy.cases("a given word is nearest", count=3)
 def given_word_nearest(rng, size):
-    if size == 3:  # all three given rows outrank the answer
-        return np.array([[-1.0, 2], [3, 3], [5, 1], [6, 0], [4, 1]]) * rng.integers(1, 5), 2, 3, 4
+    if size == 3:  # all three given rows outrank the answer, and b is 0, as a and c are in other cases
+        return np.array([[6.0, 0], [-1, 2], [3, 3], [5, 1], [4, 1]]) * rng.integers(1, 5), 3, 0, 4
     return puzzle(rng, size, [0.7, 0.4, -0.5], [4, 40, 6], gap=0.1)
 
 
@@ -277,7 +277,9 @@ def uneven_lengths(rng, size):
     length = rng.integers(8, 13)
     others = np.roll([[-2, length / 2], [-4, 2], [0, 3], [-3, length], [-6, length]], size, axis=0)
     given = np.array([[2, 0], [0, length], [-2, 0]])
-    return (np.vstack([given, others]), 0, 1, 2) if size == 1 else (np.vstack([given[::-1], others]), 2, 1, 0)
+    if size == 1:
+        return np.vstack([given, others]), 0, 1, 2
+    return 0 - np.vstack([given[::-1], others]), 2, 1, 0  # so each given row has a negative entry once
 
 
 def best_other(scores, a, b, c, excluded=-np.inf):
