@@ -72,8 +72,9 @@ def test_every_bundled_question_is_exported_and_only_its_key_earns_full_marks(de
         for index, part in enumerate(parts):
             confusable = getattr(part, "confusable", part.matches)
             for mistake in part.mistakes:
-                if not any(confusable(mistake.value, right) for right in keyed.accepted[index]):
-                    typed = [*key[:index], boxes(part, mistake.value, exports[index]), *key[index + 1 :]]
+                slip = boxes(part, mistake.value, exports[index])  # none, if it is not among the options
+                if slip and not any(confusable(mistake.value, right) for right in keyed.accepted[index]):
+                    typed = [*key[:index], slip, *key[index + 1 :]]
                     assert question.score(*chain(*typed)) < 1, (question.name, mistake.name)
 
 

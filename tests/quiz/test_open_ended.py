@@ -124,14 +124,18 @@ def test_an_export_offers_a_choice_and_says_so(desk, to, file):
     )
     keys = set()
     for asked in questions[12:]:
-        key = re.search(r"([A-C])\.</strong> <span[^>]*>\\\(\((\d\d), 1\)", asked.text)
-        assert [label for label in "ABC" if asked.score(label, key[2]) == 1] == [key[1]]
-        keys.add(key[1])
-    assert len(keys) == 3
+        total = re.search(r"reach (\d\d)", asked.text)[1]
+        options = re.findall(r"([A-D])\.</strong> <span[^>]*>\\\(\((-?\d+), (-?\d+)\)", asked.text)
+        (key,) = (
+            label for label, *pair in options if min(x := list(map(int, pair))) > 0 and sum(x) >= int(total)
+        )
+        assert len(options) == 4 and [label for label in "ABCD" if asked.score(label, total) == 1] == [key]
+        keys.add(key)
+    assert len(keys) >= 3
 
 
 def test_the_multiple_choice_form_is_marked_and_rekeyed(desk):
     desk.edit("points: 2", "points: 2\nmultiple_choice: true", "quizzes/all.yaml")
     desk.issue()
-    assert {row["1a"] for row in desk.key().values()} <= set("ABC")
+    assert {row["1a"] for row in desk.key().values()} <= set("ABCD")
     assert set(desk.scores("out/staff/key.csv", "--rekey", "slope", "--rekey", "split").values()) == {4}

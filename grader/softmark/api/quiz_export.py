@@ -69,6 +69,6 @@ def _choices_noted(groups: list[QuestionGroup], system: str) -> list[str]:
     names = [own.question for own in drawn if any(part.is_exported_as_choice for part in own.parts)]
     note = (
         f"{system} cannot mark a formula, or an answer with many right values. In {some(names)}, each such "
-        "part is offered as a choice among its key and its known mistakes, which is easier."
+        "part is offered as a choice among its key, known mistakes and decoys, which is easier."
     )
     return [note] if names else []

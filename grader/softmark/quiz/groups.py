@@ -23,9 +23,12 @@ class Keyed:
     name: str
     variant: Variant
     accepted: list[list[Value]]  # for each part, the exact answer first
+    question: Question
+    seed: int
 
     def exports(self) -> list[Export]:
-        return [part.export(accepted) for part, accepted in zip(self.variant.parts, self.accepted)]
+        markable = as_multiple_choice(self.question, self.variant, self.seed, every=False)
+        return [part.export(accepted) for part, accepted in zip(markable.parts, self.accepted)]
 
 
 @dataclass(frozen=True)
@@ -48,7 +51,9 @@ class QuestionGroup:
                 variant = graded_variant(question, self.secret, seed := derive_seed(first, number))
                 if self.slot.multiple_choice:
                     variant = as_multiple_choice(question, variant, seed)
-                yield Keyed(f"{question.name} {number}", variant, _accepted(question, variant))
+                yield Keyed(
+                    f"{question.name} {number}", variant, _accepted(question, variant), question, seed
+                )
 
 
 def deal_groups(quiz: Quiz, secret: str, attempt: int = 1) -> list[QuestionGroup]:

@@ -13,6 +13,7 @@ from typing import Any
 from msgspec.structs import replace
 
 from ...markup.plaintext import to_text
+from ..printing import rounded
 from .array import Count
 from .forms import Control, Floats
 from .formula import Formula
@@ -110,6 +111,12 @@ class Judged(OpenEnded, frozen=True, tag="judged", dict=True, kw_only=True):
 
     def accepts(self, value: Value) -> bool:
         return not self._why_not(value)
+
+    def rejects(self, value: Value) -> bool:
+        """Whether the judge fails it as an option shows it, and not by raising an error."""
+        if not isinstance(self.form, Formula):
+            value = tuple(rounded(x, self.form.places) for x in value)
+        return bool(reason := self._why_not(value)) and not isinstance(reason, _Failed)
 
     @property
     def visible_mistakes(self) -> list[Mistake[Value]]:

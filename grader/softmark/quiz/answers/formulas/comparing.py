@@ -1,18 +1,17 @@
 """Whether two expressions agree and, if not, how the one stands to the other."""
 
-from collections.abc import Callable, Iterator
-from functools import lru_cache, partial, reduce
-from itertools import islice, permutations
+from functools import lru_cache
+from itertools import islice
 
 import numpy as np
 
+from .edits import Edit, edited, reordered, with_a_sign_flipped, without_a_factor
 from .evaluation import BATCHES, POINTS, Array, evaluate, random_points
 from .expressions import ANY_SQUARE, Expression, apply
 from .symbols import Symbols, described
 
 RELATIVE, ABSOLUTE = 1e-7, 1e-12  # the first is of the key's largest entry at each point
 MAX_EDITS = 48
-Edit = Callable[[Expression], Iterator[Expression]]  # the ways of changing an expression at its top
 
 
 @lru_cache(maxsize=4096)
@@ -51,7 +50,7 @@ def hint(given: Expression, key: Expression, symbols: Symbols) -> str:
     """What can be said of a wrong formula without knowing the question."""
     if not given.misfit and not given.is_scalar and agree(apply("transpose", given), key, symbols):
         return "It is the transpose of what was asked for."
-    is_misordered = _is_one_edit_from(given, key, symbols, _reordered)
+    is_misordered = _is_one_edit_from(given, key, symbols, reordered)
     order = "Its factors are in the wrong order: matrix products do not commute." if is_misordered else ""
     if given.misfit:
         return f"Its shapes do not fit: {given.misfit}. {order}".strip()
@@ -66,7 +65,7 @@ def hint(given: Expression, key: Expression, symbols: Symbols) -> str:
         return "Its sign is flipped."
     if factor := _factor_hint(given, key, symbols):
         return factor
-    if _is_one_edit_from(given, key, symbols, _with_a_sign_flipped):
+    if _is_one_edit_from(given, key, symbols, with_a_sign_flipped):
         return "One of its terms has the wrong sign."
     return ""
 
@@ -88,52 +87,8 @@ def _factor_hint(given: Expression, key: Expression, symbols: Symbols) -> str:
 
 
 def lacks_a_factor(given: Expression, key: Expression, symbols: Symbols) -> bool:
-    return _is_one_edit_from(key, given, symbols, _without_a_factor)
+    return _is_one_edit_from(key, given, symbols, without_a_factor)
 
 
 def _is_one_edit_from(start: Expression, goal: Expression, symbols: Symbols, edit: Edit) -> bool:
-    return any(agree(other, goal, symbols) for other in islice(_edited(start, edit), MAX_EDITS))
-
-
-def _edited(node: Expression, edit: Edit) -> Iterator[Expression]:
-    """With that edit in each place in turn. A product of many factors is one place."""
-    yield from edit(node)
-    is_product = node.operation == "product"
-    operands = _factors(node) if is_product else node.operands
-    for at, operand in enumerate(operands):
-        for other in _edited(operand, edit):
-            changed = (*operands[:at], other, *operands[at + 1 :])
-            yield _multiplied(*changed) if is_product else apply(node.operation, *changed)
-
-
-def _reordered(node: Expression) -> Iterator[Expression]:
-    factors = _factors(node)
-    scalars = [factor for factor in factors if factor.is_scalar]
-    for order in islice(permutations(factor for factor in factors if not factor.is_scalar), 1, 24):
-        yield _multiplied(*scalars, *order)
-
-
-def _without_a_factor(node: Expression) -> Iterator[Expression]:
-    if node.operation == "product":
-        factors = _factors(node)
-        yield from (_multiplied(*factors[:at], *factors[at + 1 :]) for at in range(len(factors)))
-    elif node.operation in ("⊙", "/"):
-        yield from node.operands
-
-
-def _factors(node: Expression) -> list[Expression]:
-    if node.operation != "product":
-        return [node]
-    return [*_factors(node.operands[0]), *_factors(node.operands[1])]
-
-
-def _multiplied(*factors: Expression) -> Expression:
-    return reduce(partial(apply, "product"), factors)
-
-
-def _with_a_sign_flipped(node: Expression) -> Iterator[Expression]:
-    if node.operation in ("+", "-"):
-        yield apply("+" if node.operation == "-" else "-", *node.operands)
-        yield apply(node.operation, apply("negative", node.operands[0]), node.operands[1])
-    elif node.operation == "negative":
-        yield node.operands[0]
+    return any(agree(other, goal, symbols) for other in islice(edited(start, edit), MAX_EDITS))
