@@ -9,9 +9,11 @@ import hashlib
 import json
 import os
 import secrets
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
+from typing import BinaryIO
 
 from .errors import OptionError, SoftmarkError
 
@@ -35,7 +37,9 @@ class Output:
     ) -> None:
         self.folder, self._purpose, self._force, self._recognises = folder, purpose, force, recognises
         self._record = _read_record(folder)
-        self._drafts: dict[str, Path] = {}
+        # A class has thousands of files, for which paths as text are several times quicker.
+        self._drafts: dict[str, str] = {}
+        self._digests: dict[str, str] = {}  # of the drafts whose contents are known
         self._unwanted: set[str] = set()
 
     def claim(self, *patterns: str) -> None:
@@ -68,11 +72,22 @@ class Output:
     def draft(self, name: str, *, private: bool = False) -> Path:
         """An empty file that will become `name`. Only its owner can ever read a `private` one."""
         if name not in self._drafts:
-            self._drafts[name] = _new_draft(self.folder / name, private)
-        return self._drafts[name]
+            self.write(name, b"", private=private)
+        self._digests.pop(name, None)
+        return Path(self._drafts[name])
 
     def write(self, name: str, data: bytes, *, private: bool = False) -> None:
-        self.draft(name, private=private).write_bytes(data)
+        with open(self._drafts[name], "wb") if name in self._drafts else self._new(name, private) as file:
+            file.write(data)
+        self._digests[name] = _digest_of([data])
+
+    def _new(self, name: str, private: bool) -> BinaryIO:
+        file = _new_draft(self._place(name), private)
+        self._drafts[name] = file.name
+        return file
+
+    def _place(self, name: str) -> str:
+        return os.path.join(self.folder, name)
 
     def remove(self, name: str) -> None:
         """Unless it is written too."""
@@ -82,6 +97,7 @@ class Output:
         return self
 
     def __exit__(self, _kind: object, error: BaseException | None, _traceback: object) -> None:
+        place = self.folder / next(iter(self._drafts)) if len(self._drafts) == 1 else self.folder
         try:
             if error is None:
                 self._publish()
@@ -89,27 +105,28 @@ class Output:
             error = failure
         finally:
             for draft in self._drafts.values():
-                draft.unlink(missing_ok=True)
+                Path(draft).unlink(missing_ok=True)
         if isinstance(error, OSError):
-            place = self.folder / next(iter(self._drafts)) if len(self._drafts) == 1 else self.folder
             raise _unwritable(place, error) from None
 
     def _publish(self) -> None:
         self._record = _read_record(self.folder)  # the work may have taken minutes
         self.check(*self._drafts.keys() | self._unwanted)
         record = {name: entry for name, entry in self._record.items() if name not in self._unwanted}
-        record |= {name: [self._purpose, _digest(draft)] for name, draft in self._drafts.items()}
+        for name, draft in self._drafts.items():
+            record[name] = [self._purpose, self._digests.get(name) or _digest(Path(draft))]
         with replacing(self.folder / RECORD) as new_record:
             new_record.write_text(json.dumps(record, indent=0, sort_keys=True) + "\n", encoding="ascii")
             for name in self._unwanted - self._drafts.keys():
                 (self.folder / name).unlink(missing_ok=True)
             for name, draft in self._drafts.items():
-                draft.replace(self.folder / name)
+                os.replace(draft, self._place(name))
+            self._drafts.clear()
 
     def _objection(self, name: str) -> str | None:
-        path = self.folder / name
-        if not path.exists():
+        if not os.path.exists(self._place(name)):
             return None
+        path = self.folder / name
         if not path.is_file():
             kind = "a folder" if path.is_dir() else "not an ordinary file"
             raise SoftmarkError(f"{path} is {kind}, so it cannot be written. Choose another name.")
@@ -145,7 +162,9 @@ def replacing(path: Path, *, private: bool = False) -> Iterator[Path]:
     """A draft that takes the place of `path` once it is whole. The caller must know that nothing is lost."""
     draft = None
     try:
-        yield (draft := _new_draft(path, private))
+        with _new_draft(str(path), private) as file:
+            draft = Path(file.name)
+        yield draft
         draft.replace(path)
     except OSError as error:
         raise _unwritable(path, error) from None
@@ -160,12 +179,11 @@ def is_as_written(folder: Path, name: str) -> bool:
     return entry is not None and entry[1] == _digest(folder / name)
 
 
-def _new_draft(path: Path, private: bool) -> Path:
-    if not path.parent.is_dir():
-        path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{secrets.token_hex(8)}.draft")
-    draft.touch(0o600 if private else 0o666, exist_ok=False)
-    return draft
+def _new_draft(beside: str, private: bool) -> BinaryIO:
+    if not os.path.isdir(folder := os.path.dirname(beside) or os.curdir):
+        os.makedirs(folder, exist_ok=True)
+    draft = os.path.join(folder, f".{secrets.token_hex(8)}.draft")
+    return open(draft, "xb", opener=partial(os.open, mode=0o600 if private else 0o666))
 
 
 def _unwritable(path: Path, error: OSError) -> SoftmarkError:
@@ -182,8 +200,12 @@ def _read_record(folder: Path) -> dict[str, list[str]]:
 
 
 def _digest(path: Path) -> str:
-    digest = hashlib.sha256()
     with path.open("rb") as file:
-        while chunk := file.read(1 << 20):
-            digest.update(chunk.replace(b"\r", b""))  # git may change line endings, which is no edit
+        return _digest_of(iter(partial(file.read, 1 << 20), b""))
+
+
+def _digest_of(chunks: Iterable[bytes]) -> str:
+    digest = hashlib.sha256()
+    for chunk in chunks:
+        digest.update(chunk.replace(b"\r", b""))  # git may change line endings, which is no edit
     return digest.hexdigest()[:32]

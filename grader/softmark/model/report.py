@@ -146,7 +146,7 @@ class Report:
 
     @property
     def failed(self) -> bool:
-        return any(item.state is State.FAILED_IN_GRADER for item in self.items)
+        return Verdict.GRADER_ERROR in [item.verdict for item in self.items]
 
     @property
     def score(self) -> float | None:
