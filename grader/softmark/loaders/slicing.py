@@ -16,6 +16,7 @@ from .steps import MAIN
 from .syntax import attribute_owners, decorators, passed_names
 
 _BY_TEXT = re.compile(r"(?<![\w.])(?:exec|eval|globals|vars)\(|__dict__|__globals__|sys\.modules")
+_BY_TEXT_WORDS = ("exec(", "eval(", "globals", "vars(", "__dict__", "sys.modules")  # far quicker to find
 _SETS_FROM_WITHIN = re.compile(r"global|:=")  # in a comprehension, `:=` sets a global too
 _CALL = re.compile(r"(?<![\w.])(\w+)\(")
 
@@ -128,8 +129,8 @@ class Slice:
             return False
         every = [statement for file in self._files.values() for statement in file.statements]
         if all(step.kind == "import" or (step.is_plain_def and step.is_inert) for step in every):
-            return not any(_BY_TEXT.search(step.passage.text) for _, step in needed)  # nothing else would run
-        if any(map(_BY_TEXT.search, {statement.passage.text for statement in every})):
+            return not _works_by_text(step for _, step in needed)  # nothing else would run
+        if _works_by_text(every):
             return False
         names = set[str]().union(*self.names.values())
         declaring = (statement for statement in every if _SETS_FROM_WITHIN.search(statement.passage.text))
@@ -150,6 +151,12 @@ class Slice:
         needed = (step for steps in self.statements.values() for step in steps)
         shared = {name for step in needed if _binds_namespace(step) for name in step.binds}
         return any(shared & passed_names(step.node) for step in every)
+
+
+def _works_by_text(statements: Iterable[Statement]) -> bool:
+    """Whether they may reach a name through a string."""
+    text = "\n".join({statement.passage.text for statement in statements})
+    return any(word in text for word in _BY_TEXT_WORDS) and bool(_BY_TEXT.search(text))
 
 
 def _binds_namespace(statement: Statement) -> bool:
