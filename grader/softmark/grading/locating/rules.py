@@ -154,6 +154,8 @@ REWRITES: list[Rule] = [
     (0, "index", "len(M)", "M.shape[1] | M.size"),
     (0, "index", "M.size", "len(M)"),
     (0, "shape", "A.T", "A"),
+    (0, "shape", "[A]", "A"),
+    (0, "shape", "A,", "A"),
     (0, "type", "np.zeros_like(A)", "np.zeros_like(A, dtype=float)"),
     (0, "type", "A.copy()", "A.astype(float)"),
     (0, "copy", "[A] * B", "[A for _ in range(B)]"),
