@@ -34,6 +34,10 @@ class Contract:
     driver: Function | None
     in_place: str | None
 
+    @cached_property
+    def packed_driver(self) -> bytes | None:
+        return encode(self.driver, describe_helper) if self.driver else None
+
 
 @dataclass(frozen=True)
 class Case:
@@ -43,8 +47,12 @@ class Case:
     changed: Sequence[int] = ()  # the arguments that the reference altered
 
     @cached_property
+    def right(self) -> "Outcome":
+        return Outcome("returned", self.answer)
+
+    @property
     def expected(self) -> Any:
-        return decode(self.answer)
+        return self.right.result
 
     @cached_property
     def request(self) -> bytes:
@@ -61,9 +69,9 @@ class Case:
         ]
 
     @cached_property
-    def accepted(self) -> set[bytes]:
-        """Encoded results that are known to be right. Students who use one method round alike."""
-        return {self.answer}
+    def compared(self) -> dict[tuple[bytes, bytes], bool]:
+        """Whether one encoded result was as good as another. Students who use one method round alike."""
+        return {}
 
 
 def _is_real(value: Any) -> bool:

@@ -106,9 +106,10 @@ class Drawer:
             seed = derive_seed(stream, self.exercise.name, group.name, "round", number)
             try:
                 with np.errstate(all="ignore"):
-                    group.draw(rng := _Rounding(seed, decimals, 0.0), 1)
-                    if rng.bit_generator.state == np.random.PCG64(seed).state and group.count == 1:
-                        return  # it draws nothing, so its one case is all that there is
+                    if group.count == 1:
+                        group.draw(rng := _Rounding(seed, decimals, 0.0), 1)
+                        if rng.bit_generator.state == np.random.PCG64(seed).state:
+                            return  # it draws nothing, so its one case is all that there is
                     case, *nudged = (
                         self.case(group, _Rounding(seed, decimals, nudge), min(size, group.count))
                         for nudge in (0.0, 1e-8, -1e-8)

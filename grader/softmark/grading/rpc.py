@@ -5,9 +5,11 @@ Plain data is copied. Any other object stays where it is, and the other side get
 
 import builtins
 import operator
+import struct
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import accumulate, pairwise
 from typing import Any, NoReturn
 
 import numpy as np
@@ -16,6 +18,8 @@ from ..values import Malformed, TooLarge, decode, encode
 from .cases import Function, state_of
 
 MAX_DEPTH = 100  # of calls that go back and forth within one another
+# Most messages are a word and a few byte strings. These skip the codec, none of whose frames starts so.
+_BARE, _MAX_BARE_STRINGS, _MAX_BARE_BYTES = bytes(4), 254, 1 << 20
 # What the student's side offers on the objects that it lends. The judge's side offers only calls.
 ON_OBJECTS: dict[str, Function] = {
     "getattr": getattr,
@@ -31,6 +35,29 @@ def tagged(message: Any) -> list[Any]:
     if type(message) is not list or not message or type(message[0]) is not str:
         raise Malformed
     return message
+
+
+def _is_bare(strings: Any) -> bool:
+    is_short_list = type(strings) is list and len(strings) <= _MAX_BARE_STRINGS
+    return is_short_list and set(map(type, strings)) == {bytes} and sum(map(len, strings)) <= _MAX_BARE_BYTES
+
+
+def _bare_frame(word: str, strings: list[bytes]) -> bytes:
+    parts = [word.encode(), *strings]
+    return b"".join([_BARE, struct.pack(f"<B{len(parts)}I", len(parts), *map(len, parts)), *parts])
+
+
+def _bare_message(frame: bytes) -> list[Any]:
+    try:
+        count = frame[len(_BARE)]
+        sizes = struct.unpack_from(f"<{count}I", frame, len(_BARE) + 1)
+        bounds = list(accumulate(sizes, initial=len(_BARE) + 1 + 4 * count))
+        word, *strings = [frame[start:end] for start, end in pairwise(bounds)]
+        if bounds[-1] == len(frame):
+            return [word.decode(), strings]
+    except (IndexError, ValueError, struct.error):
+        pass
+    raise Malformed
 
 
 class Endpoint:
@@ -49,7 +76,8 @@ class Endpoint:
         return self.reply()
 
     def post(self, *message: Any) -> None:
-        self._send(encode(list(message), self._lend))
+        is_bare = len(message) == 2 and _is_bare(message[1])
+        self._send(_bare_frame(*message) if is_bare else encode(list(message), self._lend))
 
     def reply(self) -> Any:
         """The next value from the other side, serving its requests meanwhile."""
@@ -73,7 +101,8 @@ class Endpoint:
         if self.fault:
             raise self.fault
         try:
-            return tagged(decode(self._receive(), self._borrow))
+            frame = self._receive()
+            return _bare_message(frame) if frame.startswith(_BARE) else tagged(decode(frame, self._borrow))
         except Exception as error:
             self.fail(error)
 

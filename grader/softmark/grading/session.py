@@ -10,8 +10,8 @@ from typing import Any
 from ..loaders.findings import Findings
 from ..loaders.imports import compile_helpers
 from ..sandbox.process import Crashed, Launcher, OutOfSpace, OutOfTime, Process, Stopped
-from ..values import Malformed, TooLarge, encode, footprint
-from .cases import MAX_TEXT, Case, Contract, Function, Outcome, describe_helper
+from ..values import Malformed, TooLarge, footprint
+from .cases import MAX_TEXT, Case, Contract, Function, Outcome
 from .cells import NOT_RUN, run_cells, why_stopped
 from .rpc import Endpoint, tagged
 
@@ -89,8 +89,9 @@ class Session:
         runtime, findings = self.runtime, self.findings
         self._process = process = runtime.launcher.spawn(self._hidden)
         self.rpc = Endpoint(process.send, process.receive)
-        code = (findings.compiled, runtime.packages, runtime.compiled_helpers)
-        self.rpc.post("value", (*code, self._substitutes, self._draws, self._watched))
+        code = (findings.compiled, [*runtime.packages], runtime.compiled_helpers)
+        setup = marshal.dumps((*code, [*self._substitutes], self._draws, [*self._watched]))
+        self.rpc.post("value", [setup, *self._substitutes.values()])
         if findings.cells is not None:
             seconds = runtime.cell_seconds if findings.as_main else runtime.seconds
             run = partial(self._run_cell, seconds)
@@ -187,10 +188,10 @@ class Session:
 
     def _post(self, runs: Sequence[Run], detailed: bool) -> None:
         plain = [
-            (contract.name, encode(contract.driver, describe_helper), [[c.call for c in b] for b in batches])
+            (contract.name, contract.packed_driver, [[case.call for case in batch] for batch in batches])
             for contract, batches in runs
         ]
-        self.rpc.post("run", marshal.dumps(plain), detailed)  # quicker, and safe in this direction
+        self.rpc.post("run", [marshal.dumps((plain, detailed))])  # quicker, and safe in this direction
         self._posted = len(runs)
 
 
@@ -208,7 +209,7 @@ def _checked(reply: Any, batch: Sequence[Case]) -> list[Outcome]:
         raise Malformed
     return [
         Outcome("returned", fields)
-        if type(fields) is bytes and fields in case.accepted
+        if type(fields) is bytes and (fields == case.answer or (fields, case.answer) in case.compared)
         else _checked_outcome(fields, len(case.arguments), case.answer)
         for fields, case in zip(reply, batch)
     ]

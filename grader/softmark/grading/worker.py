@@ -4,7 +4,7 @@ import marshal
 import random
 import sys
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from functools import partial
 from itertools import chain
 from typing import Any
@@ -25,18 +25,12 @@ from .worker_cells import WholeRun
 
 
 class Worker:
-    def __init__(
-        self,
-        rpc: Endpoint,
-        compiled: bytes,
-        packages: list[str],
-        helpers: dict[str, bytes],
-        substitutes: dict[str, Function],
-        draws: bool = True,
-        watched: Sequence[str] = (),
-    ) -> None:
+    def __init__(self, rpc: Endpoint, setup: bytes, *substitutes: Function) -> None:
+        compiled, packages, helpers, substituted, draws, watched = marshal.loads(setup)
         self.rpc, self._helper_files = rpc, [f"{name}.py" for name in helpers]
-        self.loader = Loader(compiled, packages, helpers, substitutes, draws, is_solution=bool(watched))
+        given = dict(zip(substituted, substitutes))
+        self.loader = Loader(compiled, packages, helpers, given, draws, is_solution=bool(watched))
+        self._revive = partial(revive_helper, self.loader.helper)
         if self.loader.program.cells is not None:
             rpc.operations |= WholeRun(self.loader, watched).operations
         rpc.operations |= {"run": self.run, "load": self.load, "trials": self.trials, **ON_OBJECTS}
@@ -44,9 +38,9 @@ class Worker:
     def load(self, name: str) -> Any:
         return self.loader.load(global_name(name))
 
-    def run(self, packed: bytes, detailed: bool) -> list[Any]:
+    def run(self, packed: list[bytes]) -> list[Any]:
         """Answer batch by batch, so that a later endless loop does not lose the earlier ones."""
-        runs = marshal.loads(packed)
+        runs, detailed = marshal.loads(*packed)
         answers = chain.from_iterable(
             self._answer(name, how, batches, detailed) for name, how, batches in runs
         )
@@ -55,28 +49,29 @@ class Worker:
         (last,) = answers
         return last
 
-    def trials(self, name: str, driver: bytes, calls: bytes) -> Trials:
+    def trials(self, name: str, driver: bytes | None, calls: bytes) -> Trials:
         fill_empty_arrays()
-        revive, answer = partial(revive_helper, self.loader.helper), self.load(name)
-        function = driven(answer, decode(driver, revive))
-        unpack = partial(arguments_of, revive=revive)
+        function = self._driven(answer := self.load(name), driver)
+        unpack = partial(arguments_of, revive=self._revive)
         return Trials(
             answer, function, marshal.loads(calls), unpack, self.loader.passages(), self._helper_files
         )
 
+    def _driven(self, answer: Function, driver: bytes | None) -> Function:
+        return driven(answer, decode(driver, self._revive)) if driver else answer
+
     def _answer(
-        self, name: str, driver: bytes, batches: list[list[Call]], detailed: bool
+        self, name: str, driver: bytes | None, batches: list[list[Call]], detailed: bool
     ) -> Iterator[list[Any]]:
-        revive = partial(revive_helper, self.loader.helper)
         explain = self.loader.explain if detailed else None
         with np.errstate(), warnings.catch_warnings():  # what one exercise sets must not trip the next
             try:
-                function, failed = driven(self.load(name), decode(driver, revive)), None
+                function, failed = self._driven(self.load(name), driver), None
             except BaseException as error:
                 failed = failure(error, explain)
             for batch in batches:
                 yield [
-                    (failed or attempt(function, arguments_of(call, revive), explain)).reply()
+                    (failed or attempt(function, arguments_of(call, self._revive), explain)).reply()
                     for call in batch
                 ]
 
@@ -117,8 +112,9 @@ def warm_up() -> None:
     encode(object())  # which loads the code for tables and figures, where their libraries are loaded
     rpc = Endpoint(lambda _: None, bytes)
     calls = [Case("", (np.eye(2) + 1, np.ones(2, kind)), b"").call for kind in (float, int)]
-    runs = marshal.dumps([("sample", encode(None), [calls, calls])])
+    runs = [("sample", None, [calls, calls])]
     source = Source("sample.py", [_SAMPLE], {}, False, ["sample"])
     compiled = read(source, Brief("sample", {"sample": (["x", "y"], [], [])}, ["numpy"], [])).compiled
+    setup = marshal.dumps((compiled, ["numpy"], {}, [], True, []))
     for detailed in (True, False) * 5:  # Python specialises code only after a few runs
-        decode(encode(Worker(rpc, compiled, ["numpy"], {}, {}).run(runs, detailed)))
+        decode(encode(Worker(rpc, setup).run([marshal.dumps((runs, detailed))])))

@@ -20,17 +20,19 @@ class Channel:
 
     def __init__(self, reading: int, writing: int, bell: int | None = None) -> None:
         self.descriptors = self._reading, self._writing = reading, writing
-        self._bell = bell
+        self._bell, self._has_sent = bell, False
 
     def send(self, payload: bytes) -> None:
-        data = memoryview(frame(payload))
+        data, self._has_sent = memoryview(frame(payload)), True
         while data:
             data = data[os.write(self._writing, data[:CHUNK]) :]
             if data:
                 self._ring()
 
     def receive(self) -> bytes:
-        self._ring()
+        if self._has_sent:
+            self._has_sent = False
+            self._ring()
         return self._read(int.from_bytes(self._read(HEADER), "little"))
 
     def _ring(self) -> None:

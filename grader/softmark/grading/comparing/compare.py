@@ -16,19 +16,25 @@ from .plots import plot_difference
 from .tables import table_difference
 
 __all__ = ["Difference", "Path", "Tolerance", "mismatches"]  # which callers take from here
-_MAX_ACCEPTED, _MAX_ACCEPTED_BYTES = 32, 4096  # of the right results that a case remembers
+_MAX_REMEMBERED, _MAX_REMEMBERED_BYTES = 128, 1024  # of the comparisons on one case
 
 
 def is_right(outcome: Outcome, case: Case, contract: Contract) -> bool:
-    if outcome.kind != "returned":
+    return behaves_alike(outcome, case.right, case, contract)
+
+
+def behaves_alike(ours: Outcome, theirs: Outcome, case: Case, contract: Contract) -> bool:
+    if ours.kind != theirs.kind:
         return False
-    if outcome.value in case.accepted:
+    if ours.value == theirs.value:
         return True
-    if fault(outcome.result, case.expected, case, contract):
-        return False
-    if len(case.accepted) < _MAX_ACCEPTED and len(outcome.value) < _MAX_ACCEPTED_BYTES:
-        case.accepted.add(outcome.value)
-    return True
+    if (alike := case.compared.get(pair := (ours.value, theirs.value))) is None:
+        alike = not fault(ours.result, theirs.result, case, contract)
+        if len(case.compared) == _MAX_REMEMBERED:
+            case.compared.clear()
+        if len(ours.value) <= _MAX_REMEMBERED_BYTES:
+            case.compared[pair] = alike
+    return alike
 
 
 def fault(got: Any, want: Any, case: Case, contract: Contract) -> Difference | None:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from ...model.report import Example
 from ...wording import listing
 from ..cases import Case, Contract, Outcome
-from ..comparing.compare import fault, is_right
+from ..comparing.compare import behaves_alike, fault, is_right
 from ..scoring import wrongly_changed
 from ..session import Runtime, Session
 from .example import make_example
@@ -125,12 +125,6 @@ def _name_by_group(
         else:  # an unlisted slip may behave like a known one on the special cases that follow
             break
     return named
-
-
-def behaves_alike(ours: Outcome, theirs: Outcome, case: Case, contract: Contract) -> bool:
-    if ours.kind != theirs.kind:
-        return False
-    return ours.value == theirs.value or not fault(ours.result, theirs.result, case, contract)
 
 
 def _matches(

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...values import Malformed, encode
-from ..cases import MAX_TEXT, Case, Contract, Outcome, describe_helper
+from ...values import Malformed
+from ..cases import MAX_TEXT, Case, Contract, Outcome
 from ..session import Session, printable
 from .rules import KINDS
 from .suspects import Line, Suspect
@@ -43,8 +43,8 @@ class Result(NamedTuple):
 
 class RemoteTrials:
     def __init__(self, session: Session, contract: Contract, cases: Sequence[Case]) -> None:
-        driver, calls = encode(contract.driver, describe_helper), marshal.dumps([case.call for case in cases])
-        trials = session.rpc.request("trials", contract.name, driver, calls)
+        calls = marshal.dumps([case.call for case in cases])
+        trials = session.rpc.request("trials", contract.name, contract.packed_driver, calls)
         self._method = cache(lambda name: getattr(trials, name, None))
         self._room = 4 * max(len(case.answer) for case in cases) + 2000
         self.spent = 0

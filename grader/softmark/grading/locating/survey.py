@@ -7,8 +7,8 @@ from math import isclose
 from typing import NamedTuple
 
 from ..cases import Contract, Outcome
-from ..comparing.compare import Path, is_right
-from ..feedback.diagnosis import KnownMistake, Practice, behaves_alike, by_group
+from ..comparing.compare import Path, behaves_alike, is_right
+from ..feedback.diagnosis import KnownMistake, Practice, by_group
 from ..scoring import wrongly_changed
 from .landmarks import Landmarks
 from .nearness import MISSHAPEN, wrong_parts
