@@ -30,13 +30,13 @@ def decoys(
 ) -> Iterator[Expression]:
     """None equals the key, a mistake or another decoy."""
     options = [key, *mistakes]
-    defined = np.isfinite(values(key, symbols, 0))
+    defined = np.isfinite(values(key, symbols, 0)).all(axis=1)
 
     def is_new(decoy: Expression) -> bool:
         if decoy.misfit or decoy.dims not in {option.dims for option in options}:
             return False
         found = values(decoy, symbols, 0)
-        has_value = np.isfinite(found).all(axis=1)[defined.all(axis=1)].all() and found.any()
+        has_value = np.isfinite(found[defined]).all() and found.any()
         return bool(has_value) and not any(agree(decoy, other, symbols, True) for other in options)
 
     def made(formula: Expression, change: Change) -> Expression | None:
