@@ -7,7 +7,7 @@ from . import lti_schema  # noqa: F401  (it adds its tables)
 from .columns import Moment, Tuples, UserText
 from .columns import metadata as metadata
 
-REVISION = "0003"
+REVISION = "0004"
 
 
 students = Table(

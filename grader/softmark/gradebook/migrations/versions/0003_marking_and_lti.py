@@ -94,12 +94,8 @@ def _add_lti() -> None:
     op.create_table(
         "lti_columns",
         sql.Column("id", sql.Integer, primary_key=True, autoincrement=False),
-        sql.Column("course", sql.Integer, sql.ForeignKey("lti_courses.id")),
+        sql.Column("course", sql.Integer, sql.ForeignKey("lti_courses.id"), nullable=False),
         *_texts("url", "target", "assessment"),
-        sql.Column("is_ours", sql.Boolean, nullable=False),
-        *_texts("doubt"),
-        sql.Column("due", sql.DateTime),
-        sql.Column("home", sql.Text),
     )
     op.create_table(
         "lti_scores",
