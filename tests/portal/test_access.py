@@ -86,6 +86,7 @@ ROUTES = {
     f"GET {STYLE}": (STAFF, {}),
     f"POST {STYLE}": (STAFF, MARK),
     "GET /staff/work/stats/marking/item/whole?item=style&student=ada": (STAFF, {}),
+    "GET /staff/work/stats/marking/item/files/0?item=style&student=ada": (STAFF, {}),
     "POST /staff/work/stats/marking/item/rubric?item=why": (STAFF, {"points": "1", "text": "RUBRIC new"}),
     "POST /staff/work/stats/marking/publish": (INSTRUCTOR, {"force": ""}),
     "POST /marks/stats": (OWNER, {"item": "style", "text": "PRIVATE plea"}),

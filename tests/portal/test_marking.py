@@ -3,7 +3,9 @@
 import csv
 import json
 import re
+import zipfile
 from datetime import datetime, timedelta, timezone
+from io import BytesIO
 from itertools import count
 
 import pytest
@@ -198,6 +200,65 @@ def test_the_queue_of_requests_names_nobody_and_holds_only_the_class(portal, sta
     corrected = save(pat, opened()[1], points="1.5")
     assert "REPLY" in ada.get("/marks/stats").text and points(portal, ada.id) == 1.5
     assert not [page.request.url for page in (queue, asked, replied, corrected) if ada.id in page.text]
+
+
+def zipped(files):
+    with zipfile.ZipFile(data := BytesIO(), "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return data.getvalue()
+
+
+ESSAY_FILE = notebook(cells("Whose?"))
+NAMED_UPLOADS = {
+    "a notebook": (
+        {"Lovelace.IPYNB": ESSAY_FILE, "notes.Lovelace": b"notes"},
+        ["upload-1.ipynb", "upload-2"],
+        "",
+    ),
+    "two answers": (
+        {"Lovelace 1.ipynb": ESSAY_FILE, "O`Lovelace.ipynb": notebook(cells("Or this."))},
+        ["upload-1.ipynb", "upload-2.ipynb"],
+        "A file and a file each hold an answer",
+    ),
+    "a zip": ({"Lovelace.zip": zipped({"Lovelace/stats.ipynb": ESSAY_FILE})}, [], ""),
+    "a conflict": ({"Lovelace.ipynb": b"{\n<<<<<<< HEAD"}, ["upload-1.ipynb"], "======= and"),
+    "a damaged zip": ({"Lovelace.zip": b"PK"}, [], "A file is damaged"),
+    "a damaged notebook": (
+        {"Lovelace.ipynb": b'{"cells": ['},
+        ["upload-1.ipynb"],
+        "A file is not a readable",
+    ),
+}
+
+
+@pytest.mark.parametrize("case", NAMED_UPLOADS)
+def test_no_file_name_reaches_a_marker_until_names_are_shown(portal, staff, tmp_path, case):
+    (files, downloads, cause), pat, who = NAMED_UPLOADS[case], staff[0], next(_newcomers)
+    portal.newcomer(who)
+    (folder := tmp_path / who).mkdir()
+    for name, data in files.items():
+        (folder / name).write_bytes(data)
+    run("grade", "stats", tmp_path, cwd=portal.root)
+
+    def links(page, label):
+        return [a["href"] for a in BeautifulSoup(page.text, "html.parser").select("a") if label in a.text]
+
+    def visit(answer):
+        whole = pat.get(*links(answer, "Whole notebook"))
+        return answer, whole, *map(pat.get, links(whole, "Download"))
+
+    answer, whole, *fetched = pages = visit(start(pat))
+    assert cause in words(answer)
+    assert [page.headers["Content-Disposition"].partition("=")[2] for page in fetched] == downloads
+    assert all(page.data in files.values() for page in fetched)
+    assert not re.search(f"Lovelace|{who}|/submissions/", " ".join(f"{p.headers}{p.text}" for p in pages))
+    if not downloads:
+        assert links(whole, "show names")
+        assert pat.get(whole.request.url.replace("/whole", "/files/0")).status_code == 403
+
+    _, _, *fetched = visit(pat.get(*links(answer, "Show names")))
+    assert ["Lovelace" in page.headers["Content-Disposition"] for page in fetched] == [True] * len(files)
 
 
 def test_a_quiz_asks_in_the_portal_and_on_paper(portal, staff, tmp_path):

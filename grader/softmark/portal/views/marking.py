@@ -4,14 +4,17 @@ from typing import Any
 
 from flask import abort, flash, redirect, request, session, url_for
 from flask.typing import ResponseReturnValue as Reply
+from msgspec.structs import replace
 
 from ...api.marking import AnswerGroup, Marking, Overtaken
 from ...course.written import RubricLine
 from ...errors import SoftmarkError
 from ...model.attempt import BLANK
 from ...model.written import Given
+from ..unnamed import upload_name, without_file_names
 from ..visitors import instructors_only, now, page, site, staff, term, visitor
 from .class_marks import named
+from .work import handed_in_file
 
 ITEM = "/work/<name>/marking/item"  # an item's name may hold anything, so it goes in the query
 
@@ -74,8 +77,18 @@ def save_mark(name: str) -> Reply:
 @staff.get(f"{ITEM}/whole")
 def whole_work(name: str) -> Reply:
     marking, group = _group(name)
-    files = marking.work.whole(term().submission(group.attempt or abort(404)))
-    return page("marking_whole", marking=marking, group=group, files=files, show_names=_shows_names())
+    work, show_names = term().submission(group.attempt or abort(404)), _shows_names()
+    files, uploads = marking.work.whole(work), list[str | None](work.files)
+    if not show_names:  # what has no name is not a file, but says why none can be shown
+        files = [("", html if name else without_file_names(html)) for name, html in files]
+        uploads = [upload_name(name, index) for index, name in enumerate(work.files)]
+    return page("marking_whole", marking=marking, files=files, uploads=uploads, show_names=show_names)
+
+
+@staff.get(f"{ITEM}/files/<int:index>")
+def marked_file(name: str, index: int) -> Reply:
+    """The address has no attempt's number, which is on its student's page."""
+    return handed_in_file(_group(name)[1].attempt or abort(404), index, named=_shows_names())
 
 
 @staff.post(f"{ITEM}/rubric")
@@ -154,11 +167,15 @@ def _answer_page(marking: Marking, group: AnswerGroup, refusal: str = "") -> str
     requests = term().regrade_requests(marking.work.name, student) if student else []
     counted = term().mark(marking.work, student, drafts=True).attempt if student and requests else None
     show_names = _shows_names() or not group.answer  # work on paper is found by its name
+    if (answer := marking.answer(group)) and not show_names:
+        answer = replace(
+            answer, cause=without_file_names(answer.cause, (marking.name, marking.item.function))
+        )
     return page(
         "marking_answer",
         marking=marking,
         group=group,
-        answer=marking.answer(group),
+        answer=answer,
         is_replaced=counted is not None and counted.answer_to(marking.name) != group.answer,
         standing=standing,
         is_alone=student is not None,

@@ -10,6 +10,7 @@ from ...api.uploads import Closed, NoAnswer
 from ...filenames import safe_filename
 from ...model.assessment import Assessment
 from ...model.attempt import Attempt
+from ..unnamed import upload_name
 from ..visitors import now, page, site, students, term, visitor
 
 MAX_UPLOAD = 100 << 20
@@ -35,11 +36,13 @@ def download(data: bytes, name: str) -> Reply:
     return response
 
 
-def handed_in_file(attempt: Attempt, index: int) -> Reply:
+def handed_in_file(attempt: Attempt, index: int, *, named: bool = True) -> Reply:
     work = term().submission(attempt)
     if index >= len(work.files):
         abort(404)
     name, data = list(work.files.items())[index]
+    if not named:
+        name = upload_name(name, index) or abort(403, "An archive names its files, so show names first.")
     return download(data, "".join(filter(str.isprintable, name.rpartition("/")[2])) or safe_filename(name))
 
 
