@@ -121,7 +121,8 @@ class Lms(LTI1P3PlatformConfAbstract):
 
     def init_platform_config(self):
         self.members, self.links, self.scores, self.seconds = {}, {}, {}, {}
-        self.faults, self.posts, self.broken_page, self.hides_results = deque(), [], None, False
+        self.faults, self.posts, self.broken_page, self.results_fault = deque(), [], None, None
+        self.withheld_scope = None
         self._clicks, self._port = [], 0
         self.start()
         self.url = f"http://localhost:{self._port}"  # another site than the portal's 127.0.0.1
@@ -164,9 +165,14 @@ class Lms(LTI1P3PlatformConfAbstract):
     def _app(self):
         app, request = flask.Flask(__name__), flask.request
         app.get("/keys", endpoint="keys")(lambda: self.get_jwks())
-        app.post("/token", endpoint="token")(lambda: self.get_access_token(request.form))
         app.get("/auth")(self._authenticate)
         app.post("/columns/<link>/scores")(self._take_score)
+
+        @app.post("/token")
+        def token():
+            if request.form["scope"] == self.withheld_scope:
+                return {"error": "invalid_scope"}, 400
+            return self.get_access_token(request.form)
 
         @app.get("/frame")
         def frame():
@@ -213,7 +219,9 @@ class Lms(LTI1P3PlatformConfAbstract):
         @app.get("/columns/<link>/results")
         def results(link):
             service = _Grades(_Request(request), self, self.url, None, False, True, False)
-            return ("No", 403) if self.hides_results else service.handle_get_results(link).result["content"]
+            if self.results_fault:
+                return "No", self.results_fault
+            return service.handle_get_results(link).result["content"]
 
         return app
 

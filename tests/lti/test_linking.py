@@ -4,6 +4,7 @@ import pytest
 
 from lti_visits import Browser, fetch, join, side_by_side
 from portal_course import eventually, make_term, words
+from softmark.lms.lti.services import RESULTS
 from support import softmark as run
 from support import write
 
@@ -34,11 +35,11 @@ def reasons(term):
 def test_a_column_with_other_marks_gets_none_until_an_instructor_says_so(joined):
     lms, term = joined
     enter(lms, "exam", "u-ada", 91)
-    lms.hides_results = True
+    lms.results_fault = 403
     term.override("exam", "ada", 10, reason="this term")
     term.override("exam", "ben", 20, reason="this term")
     eventually(lambda: lms.posts or "could not be read" in reasons(term))
-    lms.hides_results = False
+    lms.results_fault = None
     term.sync_now()
     eventually(lambda: lms.posts or FOREIGN in reasons(term))
     assert (lms.points("exam", "u-ada"), lms.points("exam", "u-ben")) == (91, "nothing sent")
@@ -72,6 +73,29 @@ def test_what_changed_on_either_side_while_a_course_was_unlinked(joined):
     assert FOREIGN in reasons(term)
     run("lti", "overwrite", str(term.held_columns()[0].id), cwd=term.root)
     eventually(lambda: lms.points("oral", "u-ada") == 6)
+
+
+def test_an_lms_that_withholds_results_needs_one_decision_for_the_whole_course(tmp_path):
+    root = make_term(tmp_path)
+    write(root, {"course.yaml": (root / "course.yaml").read_text() + "staff_marked: {exam: 100, oral: 10}\n"})
+    with side_by_side(root) as (lms, term):
+        lms.withheld_scope = RESULTS
+        lms.add("u-ada", email="ada@example.edu")
+        join(lms, term, "stats", "exam", "oral")
+        term.override("stats", "ada", 5, reason="on paper")
+        (held,) = eventually(term.held_columns)
+        assert not lms.posts
+        term.overwrite_column(held.id)
+        term.override("exam", "ada", 60, reason="on paper")
+        eventually(lambda: (lms.points("stats", "u-ada"), lms.points("exam", "u-ada")) == (5, 60))
+
+        lms.withheld_scope, lms.results_fault = None, 500  # an outage says nothing of the column
+        term.override("oral", "ada", 7, reason="on paper")
+        eventually(term.held_columns)
+        assert lms.points("oral", "u-ada") == "nothing sent"
+        lms.results_fault = 403
+        term.sync_now()
+        eventually(lambda: lms.points("oral", "u-ada") == 7)
 
 
 def test_rematching_drops_the_student_who_was_enrolled_for_the_account(joined):

@@ -96,8 +96,14 @@ def _read_column(course: Records, column: Column, services: Services) -> None:
     try:
         marks = services.marks(column.url)
     except CallFailed as error:
-        doubt = f"The marks in the LMS's column could not be read. {error}"
-        store.change_column(column, doubt=doubt, due=_after(max(REFETCH_AFTER, min(error.retry_after, 3600))))
+        # Where no column may be read, one that takes marks shows that the course is this term's.
+        siblings = (other for other in store.columns() if other.course == column.course)
+        if error.is_forbidden and any(other.is_ours for other in siblings):
+            store.change_column(column, is_ours=True)
+        else:
+            doubt = f"The marks in the LMS's column could not be read. {error}"
+            wait = max(REFETCH_AFTER, min(error.retry_after, 3600))
+            store.change_column(column, doubt=doubt, due=_after(wait))
         return
     sent = store.sent([column])
     if others := sum(not _explains(sent.get((column.id, who)), share) for who, share in marks.items()):

@@ -27,6 +27,11 @@ class CallFailed(SoftmarkError):
         """Whether any other call would be likely to fail too."""
         return self.status is None or self.status in (401, 429) or self.status >= 500
 
+    @property
+    def is_forbidden(self) -> bool:
+        """Whether the portal's registration lacks the permission, as the service or OAuth says it."""
+        return self.status == 403 or "invalid_scope" in str(self)
+
 
 class Session(TimedSession):
     def __init__(self) -> None:
