@@ -203,3 +203,26 @@ def test_a_tests_own_work_is_not_the_students_time(tmp_path):
     """
     course = make_course(tmp_path, {"solutions/stats/test_slow.py": suite, "ada.py": answers() + TALLY})
     assert grade("stats", "ada.py", cwd=course)["ada"]["items"]["laborious"]["verdict"] == "passed"
+
+
+def test_a_test_that_passes_the_judges_limit_costs_no_other_test_its_points(tmp_path):
+    suite = """
+        def test_before(student):
+            assert student.size() > 0
+
+        def test_greedy(student):
+            assert len(bytearray(student.size())) == 3
+
+        def test_ending(student):
+            if student.size() > 3:
+                import signal
+                signal.raise_signal(signal.SIGPROF)  # as the fork's clock does when it runs out
+
+        def test_after(student):
+            assert student.size() > 0
+    """
+    work = answers() + "def size():\n    return 1 << 40\n"
+    course = make_course(tmp_path, {"solutions/stats/test_sizes.py": suite, "ada.py": work})
+    items = grade("stats", "ada.py", cwd=course)["ada"]["items"]
+    verdicts = [items[name]["verdict"] for name in ("before", "greedy", "ending", "after")]
+    assert verdicts == ["passed", "over_limit", "timeout", "passed"]

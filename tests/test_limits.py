@@ -7,6 +7,7 @@ import pytest
 
 from package_sets import WIDE, allow
 from small_course import answers, edit, make_course
+from softmark import Course
 from support import grade, softmark, without_landlock, write
 
 SEND = """
@@ -142,6 +143,21 @@ def test_unnamed_files_count_in_a_chroot_in_a_container(tmp_path):
 def test_unseeded_randomness_is_the_same_on_every_run(reports):
     first, second = (reports[name]["items"]["gram"]["example"]["actual"] for name in ("noisy1", "noisy2"))
     assert first == second and first.startswith("[")
+
+
+def test_unseeded_numbers_do_not_depend_on_whether_the_generators_were_loaded_beforehand(tmp_path):
+    noisy = """
+import random
+def gram(X):
+    return [np.random.rand(), np.random.default_rng().random(), random.random()]
+"""
+    draws = "def noise():\n    import numpy as np\n    return np.random.rand()\n"
+    shown = []
+    for name, files in {"late": {}, "early": {"assignments/stats/stats_helpers.py": draws}}.items():
+        course = make_course(tmp_path / name, {"ada.py": answers() + noisy, **files})
+        assert Course(course).assignment("stats").draws_numbers == bool(files)
+        shown.append(grade("stats", "ada.py", cwd=course)["ada"]["items"]["gram"]["example"]["actual"])
+    assert shown[0] == shown[1] and shown[0].startswith("[0.")
 
 
 def test_the_names_of_a_workers_files_never_reach_the_next_worker(reports):

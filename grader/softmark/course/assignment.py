@@ -141,6 +141,12 @@ class Assignment:
         return {file.stem: file.read_text(encoding="utf-8-sig") for file in files if file.is_file()}
 
     @cached_property
+    def draws_numbers(self) -> bool:
+        """Whether students are likely to use `numpy.random`, as its helpers or its worked solution do."""
+        sources = [*self.solution_files.values(), *map(str.encode, self.helpers.values())]
+        return any(re.search(rb"\b(np|numpy)\.random\b", source) for source in sources)
+
+    @cached_property
     def test_files(self) -> list[Path]:
         """The assignment's own hidden pytest files, and those of other topics that name its exercises."""
         files = set((self.root / "solutions" / self.name).glob("test_*.py"))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from ..course import Assignment
 from ..loaders.cells import TooMuch, UnreadableWork
@@ -24,19 +25,26 @@ from .session import WORKER_MODULE, Session, stop_outcome
 from .tasks import Key, Task
 from .variables.solution import runtime_of
 
+RANDOM_WORKER = f"{__package__}.random_worker"
 _IN_PLACE = "It changes an argument in place, so the caller's data changes too. Work on a copy."
 
 
 def open_launcher(assignment: Assignment, sandbox: bool) -> Launcher:
     files = DataFiles(assignment.files, assignment.hidden_files)
-    needs = (WORKER_MODULE, assignment.settings.limits.memory_mb, assignment.packages.named, READER, files)
+    needs = (assignment.settings.limits.memory_mb, assignment.packages.named, READER, files)
     if not sandbox:
         from ..sandbox.plain import PlainLauncher
 
-        return PlainLauncher(*needs)
+        return PlainLauncher(WORKER_MODULE, *needs)
     from ..sandbox.forked import open_sandbox
 
-    return open_sandbox(*needs)
+    return open_sandbox(RANDOM_WORKER if assignment.draws_numbers else WORKER_MODULE, *needs)
+
+
+class _Run(NamedTuple):
+    findings: Findings
+    task: Task
+    substitutes: Mapping[str, Function]
 
 
 class Judge:
@@ -117,47 +125,67 @@ class Judge:
         untested = [task for task in tasks if not task.tests and task.name not in items]
         items |= self._assess(findings, untested, {})
         tested = [task for task in tasks if task.name not in items]
-        items |= {task.name: self._assess_apart(findings, task, {}) for task in tested}
-        failed = {name for name, item in items.items() if item.verdict is not Verdict.PASSED}
-        again: dict[str, Item] = {}
-        for task in (task for task in tasks if task.drawer and task.name in failed):
-            broken = [name for name in findings.outlines[task.name].calls if name in failed]
-            if broken and (item := self._second_chance(submission, findings, task, broken, items[task.name])):
-                again[task.name] = item
+        items |= self._assess_apart([_Run(findings, task, {}) for task in tested])
+        again = self._second_chances(submission, findings, tasks, items)
         # Only the results that stand are explained.
         items |= self._feedback(findings, [task for task in untested if task.name not in again], {}, items)
         for task in (task for task in tested if task.name not in again):
             items[task.name] = self._explain_apart(findings, task, {}, items[task.name])
         return items | again
 
-    def _second_chance(
-        self, submission: Submission, findings: Findings, task: Task, broken: list[str], first: Item
-    ) -> Item | None:
-        """One error is charged once: run `task` again, with the judge answering for `broken`.
+    def _second_chances(
+        self, submission: Submission, findings: Findings, tasks: Sequence[Task], first: Mapping[str, Item]
+    ) -> dict[str, Item]:
+        """One error is charged once: run a task again, with the judge answering for its broken prerequisites.
 
-        None if the first result stands.
+        A task is left out if its first result stands.
         """
-        if first.verdict is Verdict.MISSING:
-            return None
-        if findings.outlines[task.name].obstacle:  # which may lie in the prerequisites
-            with suppress(TooMuch):
-                findings = read_upload(self.runtime.launcher, submission, self._brief, broken)
-        references = {name: self.key.assignment.exercises[name].reference for name in broken}
-        second = _on_paper(task, findings) or self._assess_apart(findings, task, references)
-        if (second.score or 0) < (first.score or 0):
-            return None
-        second, names = self._explain_apart(findings, task, references, second), listing(broken)
-        note = f"Graded with a correct {names} in place of yours, so that you are not charged twice."
-        return replace(second, message=f"{second.message}\n{note}".strip())
+        failed = {name for name, item in first.items() if item.verdict is not Verdict.PASSED}
+        runs = []
+        for task in (task for task in tasks if task.drawer and task.name in failed):
+            outline, own = findings.outlines[task.name], findings
+            broken = [name for name in outline.calls if name in failed]
+            if broken and first[task.name].verdict is not Verdict.MISSING:
+                if outline.obstacle:  # which may lie in the prerequisites
+                    with suppress(TooMuch):
+                        own = read_upload(self.runtime.launcher, submission, self._brief, broken)
+                references = {name: self.key.assignment.exercises[name].reference for name in broken}
+                runs.append(_Run(own, task, references))
+        second = {run.task.name: item for run in runs if (item := _on_paper(run.task, run.findings))}
+        second |= self._assess_apart([run for run in runs if run.task.name not in second])
+        again = {}
+        for own, task, substitutes in runs:
+            if (second[task.name].score or 0) >= (first[task.name].score or 0):
+                item = self._explain_apart(own, task, substitutes, second[task.name])
+                names = listing([*substitutes])
+                note = f"Graded with a correct {names} in place of yours, so that you are not charged twice."
+                again[task.name] = replace(item, message=f"{item.message}\n{note}".strip())
+        return again
 
-    def _assess_apart(self, findings: Findings, task: Task, substitutes: Mapping[str, Function]) -> Item:
-        """Tests and prerequisites run course code on the student's values, so they need limits too."""
-        name, seconds = task.name, self.runtime.seconds + 1 + (TEST_SECONDS if task.tests else 0)
+    def _assess_apart(self, runs: Sequence[_Run]) -> dict[str, Item]:
+        """Tests and prerequisites run course code on the student's values, so they need limits too.
+
+        A fork is dear, so the runs share one, with the limits of a single run. If they pass those, each gets
+        its own. Each has a fresh worker either way.
+        """
+
+        def assess(some: Sequence[_Run]) -> dict[str, Item]:
+            items: dict[str, Item] = {}
+            for findings, task, substitutes in some:
+                items |= self._assess(findings, [task], substitutes)
+            return items
+
+        if not runs:
+            return {}
+        seconds = self.runtime.seconds + 1 + TEST_SECONDS * all(run.task.tests for run in runs)
         try:
-            return self._apart(partial(self._assess, findings, [task], substitutes), seconds)[name]
+            return self._apart(partial(assess, runs), seconds)
         except Stopped as error:
-            outcome = stop_outcome(error)
-            return Item(name, 0.0, task.points, verdict_of(outcome), limit_message(outcome, self.runtime))
+            if len(runs) > 1:
+                return {name: item for run in runs for name, item in self._assess_apart([run]).items()}
+            task, outcome = runs[0].task, stop_outcome(error)
+            message = limit_message(outcome, self.runtime)
+            return {task.name: Item(task.name, 0.0, task.points, verdict_of(outcome), message)}
 
     def _explain_apart(
         self, findings: Findings, task: Task, substitutes: Mapping[str, Function], item: Item

@@ -20,14 +20,6 @@ from .cases import Function, state_of
 MAX_DEPTH = 100  # of calls that go back and forth within one another
 # Most messages are a word and a few byte strings. These skip the codec, none of whose frames starts so.
 _BARE, _MAX_BARE_STRINGS, _MAX_BARE_BYTES = bytes(4), 254, 1 << 20
-# What the student's side offers on the objects that it lends. The judge's side offers only calls.
-ON_OBJECTS: dict[str, Function] = {
-    "getattr": getattr,
-    "setattr": setattr,
-    "getitem": operator.getitem,
-    "list": list,
-    "len": len,
-}
 
 
 def tagged(message: Any) -> list[Any]:
@@ -120,7 +112,7 @@ class Endpoint:
             return ["yours", value._number_]
         self._lent.append(value)
         # Not before: a judge that lends nothing must do no work for a worker.
-        self.operations["call"] = _call
+        self.operations.setdefault("call", _call)
         return ["mine", len(self._lent) - 1]
 
     def _borrow(self, description: list[Any]) -> Any:
@@ -129,9 +121,25 @@ class Endpoint:
 
 
 def _call(function: Function, arguments: list[Any], keywords: dict[str, Any]) -> tuple[Any, bool]:
+    """Only a student's code is charged for changing its arguments, so the course's is not watched."""
+    return function(*arguments, **keywords), False
+
+
+def _watched_call(function: Function, arguments: list[Any], keywords: dict[str, Any]) -> tuple[Any, bool]:
     given = [*arguments, *keywords.values()]
     before = list(map(state_of, given))
     return function(*arguments, **keywords), before != list(map(state_of, given))
+
+
+# What the student's side offers on the objects that it lends. The judge's side offers only calls.
+ON_OBJECTS: dict[str, Function] = {
+    "call": _watched_call,
+    "getattr": getattr,
+    "setattr": setattr,
+    "getitem": operator.getitem,
+    "list": list,
+    "len": len,
+}
 
 
 def _raise_remote(classes: list[Any], text: str) -> NoReturn:

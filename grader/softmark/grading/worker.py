@@ -81,7 +81,7 @@ def serve(channel: Channel) -> None:
     random.seed(0)
     random._urandom = random.Random(1).randbytes  # type: ignore[attr-defined]
     if "numpy.random" in sys.modules:  # then it drew its seed before this worker began
-        np.random.seed(random.getrandbits(32))
+        np.random.set_state(np.random.RandomState().get_state())  # as its import would now
     warnings.showwarning = lambda *_, **__: None  # they still arise, since code may catch them
     rpc = Endpoint(channel.send, channel.receive)
     Worker(rpc, *rpc.reply())

@@ -150,7 +150,8 @@ class Judging:
     def _launcher(self, assignment: Assignment) -> Launcher:
         """Assignments with no data share one. One with data has its own, until that data changes."""
         settings, owner = assignment.settings, assignment.name if assignment.files else None
-        needs = (owner, owner and assignment.version, settings.limits.memory_mb, settings.packages)
+        loaded = settings.packages, assignment.draws_numbers
+        needs = (owner, owner and assignment.version, settings.limits.memory_mb, loaded)
         if needs not in self._launchers:
             for stale in [other for other in self._launchers if owner and other[0] == owner]:
                 self._launchers.pop(stale).close()
