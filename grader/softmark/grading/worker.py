@@ -11,16 +11,14 @@ from typing import Any
 
 import numpy as np
 
-from ..loaders.findings import Brief
 from ..loaders.loader import Loader
-from ..loaders.reading import read
-from ..loaders.source import Source
 from ..loaders.steps import global_name
 from ..sandbox.channel import Channel
 from ..values import decode, encode
-from .cases import Call, Case, Function, arguments_of, attempt, driven, failure, revive_helper
+from .cases import Call, Function, arguments_of, attempt, driven, failure, revive_helper
 from .locating.trials import Trials, fill_empty_arrays
 from .rpc import ON_OBJECTS, Endpoint
+from .warming import sample_requests
 from .worker_cells import WholeRun
 
 
@@ -88,33 +86,7 @@ def serve(channel: Channel) -> None:
     rpc.reply()
 
 
-_SAMPLE = """
-import collections, copy, functools, itertools, math, typing
-import numpy as np
-
-def total(values):
-    return sum(value * value for value in values)
-
-def sample(x, y):
-    n, d = x.shape
-    for f in (np.unique, np.sum, np.max, np.min, np.mean, np.std, np.argmax, np.argmin, np.argsort, np.any,
-              np.all, np.exp, np.log, np.log2, np.sqrt, np.abs, np.tanh, np.zeros_like, np.linalg.norm):
-        f(x)
-    np.unique(y, return_counts=True), np.pad(x, ((0, 0), (1, 1))), np.einsum("ij,j->i", x, y)
-    np.concatenate([y, y]), np.hstack([x, x]), np.append(y, 1), np.outer(y, y), np.where(x > 0, x, 0)
-    x.mean(axis=0), x.sum(axis=1), x.max(), np.dot(x, y), np.linalg.inv(x), collections.Counter(y)
-    return np.linalg.solve(x.T @ x + np.eye(d), y), total(y) / n
-"""
-
-
 def warm_up() -> None:
-    """Do once, before any fork, the lazy imports and first-call set-up that each worker would repeat."""
     encode(object())  # which loads the code for tables and figures, where their libraries are loaded
-    rpc = Endpoint(lambda _: None, bytes)
-    calls = [Case("", (np.eye(2) + 1, np.ones(2, kind)), b"").call for kind in (float, int)]
-    runs = [("sample", None, [calls, calls])]
-    source = Source("sample.py", [_SAMPLE], {}, False, ["sample"])
-    compiled = read(source, Brief("sample", {"sample": (["x", "y"], [], [])}, ["numpy"], [])).compiled
-    setup = marshal.dumps((compiled, ["numpy"], {}, [], True, []))
-    for detailed in (True, False) * 5:  # Python specialises code only after a few runs
-        decode(encode(Worker(rpc, setup).run([marshal.dumps((runs, detailed))])))
+    for setup, run in sample_requests():
+        decode(encode(Worker(Endpoint(lambda _: None, bytes), setup).run([run])))
