@@ -54,7 +54,8 @@ class Node:
 
     def children(self) -> list["Node"]:
         if self.members is None:
-            return [Node.on_disk(path) for path in sorted(self.path.iterdir()) if not is_junk(path.name)]
+            names = sorted(os.listdir(self.path))
+            return [Node.on_disk(self.path / name) for name in names if not is_junk(name)]
         under: dict[tuple[str, str], list[str]] = defaultdict(list)
         for member in self.members:
             name, slash, _ = member.removeprefix(self.prefix).partition("/")

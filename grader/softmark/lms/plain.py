@@ -7,6 +7,7 @@ from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from itertools import chain, count, takewhile
+from operator import attrgetter
 from pathlib import Path, PurePosixPath
 
 from ..course import Assignment
@@ -112,7 +113,7 @@ def find_submissions(
         except OSError as error:
             raise SoftmarkError(f"{path}: {error.strerror}. Check the path.") from error
     # Names are compared without case, because they become file names.
-    names = dict(sorted(found.items()))
+    names = {path: found[path] for path in sorted(found, key=attrgetter("parts"))}
     for depth in range(1, max((len(path.parts) for path in names), default=0) + 1):
         uses = Counter(name.casefold() for name in names.values())
         # Namesakes are told apart by their suffixes, and then by the folders that they lie in.

@@ -1,9 +1,10 @@
 """The result record. Every report, page, export and gradebook row is made from it."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from enum import Enum
 from functools import lru_cache
+from operator import attrgetter
 
 
 class Verdict(str, Enum):
@@ -94,6 +95,13 @@ class Item:
     @property
     def state(self) -> State:
         return _UNSCORED.get(self.verdict, State.SCORED)
+
+    def __reduce__(self) -> tuple[type["Item"], tuple[object, ...]]:
+        """A dataclass with slots would look up its fields for every item that is pickled."""
+        return Item, _FIELDS_OF(self)
+
+
+_FIELDS_OF = attrgetter(*(one.name for one in fields(Item)))
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from pathlib import Path
 from statistics import fmean, median
 
@@ -30,9 +31,12 @@ class ReportFolder:
 
 def _write(output: Output, title: str, reports: Sequence[Report], notes: Sequence[str]) -> None:
     stems = safe_filenames(report.student for report in reports)
+    # Most of a class's items are equal to others, and need drawing only once.
+    card = lru_cache(1024)(vars(environment().get_template("feedback.html").module)["card"].__call__)
     for report in reports:
         stem, record = stems[report.student], msgspec.json.encode(to_dict(report))
-        output.write(f"students/{stem}.html", render("report.html", report=report).encode(errors="replace"))
+        page = render("report.html", report=report, card=card)
+        output.write(f"students/{stem}.html", page.encode(errors="replace"))
         output.write(f"students/{stem}.json", msgspec.json.format(record) + b"\n")
 
     names = list(dict.fromkeys(item.name for report in reports for item in report.items))

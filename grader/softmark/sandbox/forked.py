@@ -17,6 +17,7 @@ from .channel import CHUNK
 from .data import NO_FILES, DataFiles, DataStore
 from .process import (
     HUNG_UP,
+    TICK,
     Crashed,
     Killed,
     OutOfSpace,
@@ -63,7 +64,7 @@ class ForkServer:
         self.isolation, self._entries, self._packages, self._files = route, entries, packages, files
         self.given: set[int] = set()  # the inodes that were in the scratch folder before the worker
         self._companion: Process | None = None
-        self.mappings_due = 0.0  # when a worker's mapped files are next measured
+        self.measuring_due = self.mappings_due = 0.0  # when a worker's files, and mapped ones, are measured
         self._launch()
 
     def _launch(self) -> None:
@@ -104,6 +105,7 @@ class ForkServer:
         # The last worker is dead. Were the server to list its files, each later fork would hold their names.
         empty(self.scratch)
         self.given = self._data.link_into(self.scratch, hidden)
+        self.measuring_due = time.monotonic() + TICK  # most workers have ended by then
         return process
 
     def companion(self) -> Process:
@@ -187,7 +189,7 @@ class _Forked(Process):
         return bool(self._poll.poll(within * 1000))
 
     def _check_space(self) -> None:
-        if self._role != WORKER:
+        if self._role != WORKER or time.monotonic() < self._server.measuring_due:
             return
         server, start = self._server, time.thread_time()
         mappings = time.monotonic() >= server.mappings_due

@@ -30,6 +30,7 @@ Describe = Callable[[Any], list[Any]]  # stands in for an object that is not pla
 Revive = Callable[[list[Any]], Any]  # and turns that description back
 
 _SCALARS = frozenset({type(None), bool, int, float, str})
+_WRITTEN = _SCALARS | {np.float64}  # by the JSON writer, as they are
 _write_json = json.JSONEncoder(separators=(",", ":"), check_circular=False).encode
 _read_json = json.JSONDecoder().raw_decode
 
@@ -118,7 +119,7 @@ def _pack(value: Any, buffers: list[bytes], describe: Describe, depth: int) -> A
     if isinstance(value, (list, tuple, range, set, frozenset)):
         if len(value) > MAX_OUTLINE_BYTES // 2:
             raise TooLarge
-        items = [v if type(v) in _SCALARS else _pack(v, buffers, describe, depth + 1) for v in value]
+        items = [v if type(v) in _WRITTEN else _pack(v, buffers, describe, depth + 1) for v in value]
         return (
             items
             if isinstance(value, (list, range))

@@ -84,7 +84,7 @@ def _code(value: Any, column: int) -> str:
         return ".".join(describe_helper(value)[1:])
     value = value.item() if isinstance(value, np.generic) else value
     if isinstance(value, float):
-        return repr(float(f"{value:.12g}")) if np.isfinite(value) else f"float('{value}')"
+        return repr(float(f"{value:.12g}")) if math.isfinite(value) else f"float('{value}')"
     return repr(value)
 
 
