@@ -38,10 +38,10 @@ def few_judges(request):
 
 @pytest.fixture
 def kept_sandbox(monkeypatch):
-    """Commands in this process share a sandbox, and grade here, since forking pytest is slow."""
-    from kept_sandboxes import lender
+    """Commands in this process share a warm parent, and grade here, since forking pytest is slow."""
+    from kept_sandboxes import start_or_borrow
 
-    monkeypatch.setattr("softmark.sandbox.forked.open_sandbox", lender(1))
+    monkeypatch.setattr("softmark.sandbox.parents.Parents.start", start_or_borrow)
     monkeypatch.setattr("softmark.api.recording.available_cores", lambda: 1)
 
 

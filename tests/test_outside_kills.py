@@ -57,12 +57,18 @@ def grade_while(course, interfere):
         ("worker", signal.SIGTERM),
         ("worker", signal.SIGINT),
         ("server", signal.SIGKILL),
+        ("cleaner", signal.SIGKILL),
+        ("warm parent", signal.SIGKILL),
+        ("warm parent and server", signal.SIGKILL),
     ],
 )
 def test_one_kill_is_made_good(tmp_path, victim, ending):
     def kill_once(command):
-        worker = paused_worker(command)
-        os.kill(worker if victim == "worker" else parent_of(worker), ending)
+        pid, line = paused_worker(command), {}
+        for name in ("worker", "server", "cleaner", "warm parent"):
+            line[name], pid = pid, parent_of(pid)
+        for name in victim.split(" and "):
+            os.kill(line[name], ending)
 
     code, report = grade_while(make_course(tmp_path, {"ada.py": answers(centre=PAUSES)}), kill_once)
     assert (code, report["score"]) == (0, 7)

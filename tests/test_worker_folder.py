@@ -30,6 +30,7 @@ def sources(tmp_path_factory):
 @pytest.fixture(scope="module")
 def launcher(request, sources):
     from softmark.sandbox.forked import ForkServer
+    from softmark.sandbox.parents import Libraries
 
     files = DataFiles(
         {"data/a.csv": sources / "public", "b.csv": sources / "shared"},
@@ -40,7 +41,7 @@ def launcher(request, sources):
     elif request.param == "chroot" and os.geteuid() != 0:
         pytest.skip("a chroot needs root")
     else:
-        launcher = ForkServer(request.param, [ENTRY, 2048] * 2, ["tzdata"], files)
+        launcher = ForkServer(request.param, Libraries(ENTRY, ENTRY, ("tzdata",)), (2048, 2048), files)
         assert launcher.start() is None
     with closing(launcher):
         yield launcher

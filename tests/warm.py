@@ -1,6 +1,6 @@
 """Run the command in a fork of a process that has already imported it, which saves most of a second.
 
-Each run is still a process of its own, with its own folder, environment and output. It borrows its sandboxes.
+Each run is still a process of its own, with its own folder, environment and output. It borrows a warm parent.
 """
 
 import atexit
@@ -45,13 +45,14 @@ def _server():
 
 def _serve():
     """Returns only in a fork, with what it is to run."""
-    from kept_sandboxes import lender
-    from softmark.sandbox import forked
+    from kept_sandboxes import start_or_borrow, usual_parent
+    from softmark.sandbox.parents import Parents
 
     del sys.path[0]  # the tests' folder
     _preload()
+    usual_parent()
+    Parents.start = start_or_borrow
     for line in sys.stdin:
-        forked.open_sandbox = lender(2)
         if not (child := os.fork()):
             return json.loads(line)
         print(os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]), flush=True)

@@ -19,7 +19,6 @@ from lti_platform import key_pair
 from portal_client import Server
 from softmark.api.term import Term
 from softmark.model.lti import LmsCourse, Platform
-from softmark.sandbox.forked import open_sandbox
 from support import ROOT
 
 URL = "https://ml.example.edu"
@@ -85,7 +84,6 @@ def test_deploying_again_from_a_fresh_shell_keeps_the_database_and_the_secrets(t
 def test_with_no_sandbox_the_refusal_gives_the_command_for_the_image(term, monkeypatch, tmp_path):
     term.write({"../downloads/all work/ada.py": term.code()})
     monkeypatch.setattr(sys, "platform", "darwin")
-    monkeypatch.setattr("softmark.sandbox.forked.open_sandbox", open_sandbox)  # and none on loan
     said = term.run(
         "grade", "hw", "../downloads/all work", f"--out={tmp_path}/new/pages", "--jobs", 1, code=2
     )

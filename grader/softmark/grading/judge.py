@@ -12,6 +12,7 @@ from ..loaders.findings import Findings
 from ..model.report import Fingerprint, Item, Report, Verdict
 from ..model.submission import Submission
 from ..sandbox.data import DataFiles
+from ..sandbox.parents import Libraries, Parents
 from ..sandbox.process import Killed, Launcher, Stopped
 from ..values import TooLarge
 from ..wording import listing
@@ -29,7 +30,12 @@ RANDOM_WORKER = f"{__package__}.random_worker"
 _IN_PLACE = "It changes an argument in place, so the caller's data changes too. Work on a copy."
 
 
-def open_launcher(assignment: Assignment, sandbox: bool) -> Launcher:
+def libraries_of(assignment: Assignment) -> Libraries:
+    entry = RANDOM_WORKER if assignment.draws_numbers else WORKER_MODULE
+    return Libraries(entry, READER[0], tuple(assignment.packages.named))
+
+
+def open_launcher(assignment: Assignment, sandbox: bool, parents: Parents | None = None) -> Launcher:
     files = DataFiles(assignment.files, assignment.hidden_files)
     needs = (assignment.settings.limits.memory_mb, assignment.packages.named, READER, files)
     if not sandbox:
@@ -38,7 +44,7 @@ def open_launcher(assignment: Assignment, sandbox: bool) -> Launcher:
         return PlainLauncher(WORKER_MODULE, *needs)
     from ..sandbox.forked import open_sandbox
 
-    return open_sandbox(RANDOM_WORKER if assignment.draws_numbers else WORKER_MODULE, *needs)
+    return open_sandbox(libraries_of(assignment).entry, *needs, parents)
 
 
 class _Run(NamedTuple):

@@ -1,4 +1,4 @@
-"""Work that the fork server does once, so that no worker repeats its imports, caches and specialised code.
+"""Work that the warm parent does once, so that no worker repeats its imports, caches and specialised code.
 
 A worker must copy every page that it writes to, and a first call writes to many more than a later one.
 """

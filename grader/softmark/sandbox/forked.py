@@ -1,10 +1,10 @@
 """Confined workers, as the judge sees them."""
 
+import marshal
 import os
 import select
 import shutil
 import socket
-import subprocess
 import sys
 import tempfile
 import time
@@ -15,6 +15,7 @@ from pathlib import Path
 from ..errors import NoSandbox, SoftmarkError
 from .channel import CHUNK
 from .data import NO_FILES, DataFiles, DataStore
+from .parents import Libraries, Parents
 from .process import (
     HUNG_UP,
     TICK,
@@ -22,12 +23,10 @@ from .process import (
     Killed,
     OutOfSpace,
     Process,
-    clean_environment,
     crash,
     is_outside_kill,
-    python_command,
 )
-from .protocol import COMPANION, READY, REPORT, SCRATCH_BYTES, SPAWN, STATUS, STOP, UNLOADABLE, WORKER
+from .protocol import COMPANION, READY, REPORT, SCRATCH_BYTES, SPAWN, STATUS, STOP, UNLOADABLE, WORKER, Orders
 from .scratch import empty, is_overfull, remove
 from .syscalls import compile_filter
 
@@ -38,12 +37,15 @@ def open_sandbox(
     packages: Sequence[str],
     companion: tuple[str, int] | None = None,
     files: DataFiles = NO_FILES,
+    parents: Parents | None = None,
 ) -> "ForkServer":
     """Start a fork server by the first route that passes its self-test."""
     routes = [] if sys.platform != "linux" else ["landlock", "chroot"] if os.geteuid() == 0 else ["landlock"]
     reasons = [] if routes else ["this is not Linux"]
+    companion_entry, companion_mb = companion or (entry, memory_mb)
+    libraries = Libraries(entry, companion_entry, tuple(packages))
     for route in routes:
-        server = ForkServer(route, [entry, memory_mb, *(companion or (entry, memory_mb))], packages, files)
+        server = ForkServer(route, libraries, (memory_mb, companion_mb), files, parents)
         if not (problem := server.start()):
             return server
         server.close()
@@ -60,8 +62,17 @@ def open_sandbox(
 
 
 class ForkServer:
-    def __init__(self, route: str, entries: list[object], packages: Sequence[str], files: DataFiles) -> None:
-        self.isolation, self._entries, self._packages, self._files = route, entries, packages, files
+    def __init__(
+        self,
+        route: str,
+        libraries: Libraries,
+        memory_mb: tuple[int, int],
+        files: DataFiles,
+        parents: Parents | None = None,
+    ) -> None:
+        """`memory_mb` is for a worker and for the companion. Unless given `parents`, it has its own."""
+        self.isolation, self._libraries, self._memory_mb, self._files = route, libraries, memory_mb, files
+        self._parents, self._owns_parents = parents or Parents(), not parents
         self.given: set[int] = set()  # the inodes that were in the scratch folder before the worker
         self._companion: Process | None = None
         self.measuring_due = self.mappings_due = 0.0  # when a worker's files, and mapped ones, are measured
@@ -78,23 +89,17 @@ class ForkServer:
             shutil.rmtree(self._folder)
             raise
         self.room = SCRATCH_BYTES + 2 * self._data.size
-        arguments = [self.isolation, self.scratch, self.room, *self._entries, *self._packages]
         self.control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
         with theirs:
-            self._process = subprocess.Popen(
-                python_command("server", list(map(str, arguments))),
-                stdin=theirs.fileno(),
-                cwd=self.scratch,
-                env=clean_environment(),
-                start_new_session=True,  # away from the terminal; it ends when its control socket closes
-            )
+            self._parents.fork(self._libraries, theirs)
 
     def start(self) -> str | None:
         """Wait until it is ready, or say why it cannot be."""
         try:
-            program = compile_filter(threads=bool(self._packages))
-            with suppress(BrokenPipeError):
-                self.control.send(program)
+            syscalls = compile_filter(threads=bool(self._libraries.packages))
+            place = (self.isolation, str(self.scratch), self.room)
+            orders = Orders(*place, *self._memory_mb, os.sched_getaffinity(0), syscalls)
+            self.control.send(marshal.dumps(tuple(orders)))
             reply = self.control.recv(4096)
         except (OSError, RuntimeError, ImportError) as error:
             return str(error)
@@ -138,8 +143,11 @@ class ForkServer:
         if self._companion:
             self._companion.close()
         with self.control, suppress(OSError):
-            self.control.shutdown(socket.SHUT_RDWR)  # reaches the server even if a fork shares the socket
-        self._process.wait()
+            self.control.shutdown(socket.SHUT_WR)  # reaches the server even if a fork shares the socket
+            while self.control.recv(4096):  # until it has ended, and its folder is gone
+                pass
+        if self._owns_parents:
+            self._parents.close()
         remove(self._folder)  # in case the server was killed before it could
 
 

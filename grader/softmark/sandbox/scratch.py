@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import shutil
 import signal
 import time
 from collections.abc import Collection, Iterator
@@ -47,8 +48,6 @@ def empty(scratch: Path | str) -> None:
 
 def remove(sandbox: Path | str) -> None:
     """Remove a sandbox's whole folder, if it is still there."""
-    import shutil
-
     with suppress(OSError):
         empty(f"{sandbox}/root/scratch")
     shutil.rmtree(sandbox, ignore_errors=True)

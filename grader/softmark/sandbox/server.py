@@ -1,25 +1,26 @@
-"""The fork server: a warm process that has imported numpy and has never seen the course.
+"""The fork server: a fork of the warm parent, with a folder of its own.
 
 It hides the file system from itself once. Each worker is a fork of it that then gives up its system calls.
 """
 
 import ctypes
 import gc
+import marshal
 import os
 import resource
 import signal
 import socket
 import sys
 from collections.abc import Callable
-from importlib import import_module
-from typing import NoReturn
+from contextlib import suppress
+from typing import NamedTuple, NoReturn
 
-from ..packages import resolve
 from .channel import Channel
-from .files import ListedModules, enter_chroot, enter_landlock, readable_paths, unshare
-from .inside import keep_to_one_core, limit_memory, silence
-from .libraries import preload, reserved_mb, usual_among
-from .protocol import COMPANION, MAX_THREADS, READY, REPORT, SPAWN, STATUS, UNLOADABLE, WORKER
+from .files import ListedModules, enter_chroot, enter_landlock, unshare
+from .inside import keep_to_one_core, limit_memory
+from .libraries import reserved_mb
+from .protocol import COMPANION, MAX_THREADS, READY, REPORT, SPAWN, STATUS, WORKER, Orders
+from .scratch import remove
 from .threads import ThreadQuota
 
 _PR_SET_PDEATHSIG, _PR_SET_DUMPABLE, _PR_SET_SECCOMP, _PR_SET_NO_NEW_PRIVS = 1, 4, 22, 38
@@ -32,57 +33,42 @@ class _Filter(ctypes.Structure):
     _fields_ = (("length", ctypes.c_ushort), ("program", ctypes.c_char_p))
 
 
-def main(
-    standard_path: list[str],
-    route: str,
-    scratch: str,
-    room: str,
-    entry: str,
-    memory_mb: str,
-    companion: str,
-    companion_mb: str,
-    *packages: str,
-) -> None:
-    folder = os.path.dirname(os.path.dirname(scratch))
+class Loaded(NamedTuple):
+    """What the warm parent has made ready."""
+
+    serve: dict[bytes, Callable[[Channel], None]]  # by role
+    readable: list[str]
+    has_packages: bool
+
+
+def main(control: socket.socket, loaded: Loaded | str) -> None:
+    """`loaded` may be the reason why there can be no server."""
+    orders = Orders(*marshal.loads(control.recv(1 << 16)))
+    folder = os.path.dirname(os.path.dirname(orders.scratch))
     _leave_a_cleaner(folder)
-    control = socket.socket(fileno=os.dup(0))
-    silence()
-    signal.signal(signal.SIGINT, signal.SIG_DFL)  # or it would look like an exception in the worker's code
-    os.umask(0o022)
-    os.environ["TMPDIR"] = scratch
-    os.environ["PYTHONTZPATH"] = ""  # time zones come from the package tzdata
-    program = control.recv(1 << 16)  # first: leaving it unread would reset the socket, and lose our reply
-    try:
-        resolved = resolve(packages)
-        preload([*packages, *usual_among(resolved.importable)])
-    except Exception as error:
-        control.send(f"{UNLOADABLE}{type(error).__name__}: {error}"[:1000].encode())
+    if isinstance(loaded, str):
+        control.send(loaded.encode())
         return
     try:
-        module = import_module(entry)
-        module.warm_up()
-        serve = {WORKER: module.serve, COMPANION: import_module(companion).serve}
-        readable = readable_paths(standard_path, resolved)
-        syscalls = _Filter(len(program) // 8, program)
+        with suppress(OSError):  # a core may have been taken away since
+            os.sched_setaffinity(0, orders.cores)
+        syscalls = _Filter(len(orders.syscalls) // 8, orders.syscalls)
         unshare(keep=control.fileno())
-        quota = ThreadQuota() if packages else None
-        limit_memory(int(memory_mb) + reserved_mb(), int(companion_mb))
-        _confine(route, readable, scratch, int(room))
-        _test_confinement(syscalls, readable, canary=f"{folder}/canary")
+        quota = ThreadQuota() if loaded.has_packages else None
+        limit_memory(orders.memory_mb + reserved_mb(), orders.companion_mb)
+        _confine(orders.route, loaded.readable, orders.scratch, orders.room)
+        _test_confinement(syscalls, loaded.readable, canary=f"{folder}/canary")
     except Exception as error:
         control.send(f"{type(error).__name__}: {error}".encode())
         return
     control.send(READY)
-    gc.freeze()  # a collection in a worker would copy every page of the heap
-    _serve(control, syscalls, serve, quota)
+    gc.freeze()
+    _serve(control, syscalls, loaded.serve, quota)
 
 
 def _leave_a_cleaner(folder: str) -> None:
     """Go on in a child. The parent stays unconfined, to remove the folder however the judge has ended."""
     if server := os.fork():
-        silence()
-        from .scratch import remove
-
         os.waitpid(server, 0)
         remove(folder)
         os._exit(0)
@@ -95,9 +81,9 @@ def _confine(route: str, readable: list[str], scratch: str, room: int) -> None:
     if pools := sys.modules.get("threadpoolctl"):  # scikit-learn's, which found /proc when it was imported
         vars(pools)["_HAS_PROCFS"] = False
     sys.dont_write_bytecode = True
-    # A chroot moves the scratch folder, in which a library may already have chosen a place for its cache.
-    moved = {name: path for name, path in os.environ.items() if path.startswith(scratch)}
-    os.environ.update({name: path.replace(scratch, os.getcwd(), 1) for name, path in moved.items()})
+    former = os.environ["TMPDIR"]  # in which a library may already have chosen a place for its cache
+    moved = {name: path for name, path in os.environ.items() if path.startswith(former)}
+    os.environ.update({name: path.replace(former, os.getcwd(), 1) for name, path in moved.items()})
     os.environ["HOME"] = os.getcwd()
     if tempfile := sys.modules.get("tempfile"):
         vars(tempfile)["tempdir"] = os.getcwd()

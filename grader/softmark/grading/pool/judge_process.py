@@ -1,6 +1,5 @@
 """What one of the runner's processes does: it keeps keys and sandboxes, and grades what it is sent."""
 
-import copy
 import gc
 import multiprocessing
 import os
@@ -20,8 +19,9 @@ from ...model.attempt import Graded, KeyVersion
 from ...model.report import Report
 from ...model.submission import Submission
 from ...sandbox.libraries import after_fork
+from ...sandbox.parents import Parents
 from ...sandbox.process import Launcher
-from ..judge import Judge, open_launcher
+from ..judge import Judge, libraries_of, open_launcher
 from ..tasks import Key, prepare_key
 from ..variables.solution import NO_SOLUTION, Solution, solve
 from .pacing import PacedLauncher
@@ -56,21 +56,18 @@ class Judging:
         self._keys: dict[str, tuple[Job, Key]] = {}
         self._judges: dict[str, Judge] = {}
         self._launchers: dict[tuple[object, ...], Launcher] = {}
+        self._parents = Parents()
         self._runner: Connection | None = None
 
     def without_keys(self) -> "Judging":
         """For a process that is not forked, and so must work them out itself."""
         return Judging(self._sandbox, self._paced)
 
-    def hand_over(self) -> "Judging":
-        """A copy that takes the open sandboxes, since each serves one process and is slow to start."""
-        heir = copy.copy(self)
-        heir._judges, self._judges, self._launchers = {}, {}, {}
-        for launcher in heir._launchers.values() if self._sandbox else ():
-            launcher.companion().close()
-        if not self._sandbox:  # an unconfined worker has threads here
-            heir.close()
-        return heir
+    def before_forking(self) -> None:
+        """A sandbox serves one process, but the forks can all make theirs from the same warm parents."""
+        self._close_launchers()
+        for _, key in self._keys.values() if self._sandbox else ():
+            self._parents.start(libraries_of(key.assignment))
 
     def key(self, job: Job, assignment: Assignment | None = None) -> Key:
         name = job.assignment
@@ -123,6 +120,10 @@ class Judging:
             self.close()
 
     def close(self) -> None:
+        self._close_launchers()
+        self._parents.close()
+
+    def _close_launchers(self) -> None:
         self._judges.clear()
         while self._launchers:
             self._launchers.popitem()[1].close()
@@ -155,7 +156,7 @@ class Judging:
         if needs not in self._launchers:
             for stale in [other for other in self._launchers if owner and other[0] == owner]:
                 self._launchers.pop(stale).close()
-            self._launchers[needs] = open_launcher(assignment, self._sandbox)
+            self._launchers[needs] = open_launcher(assignment, self._sandbox, self._parents)
         return self._launchers[needs]
 
     def _leave(self, *_: object) -> None:

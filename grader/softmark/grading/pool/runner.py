@@ -102,11 +102,11 @@ class Runner:
             forking = "fork" if can_fork() and not self._in_server else "forkserver"
             method = forking if sys.platform == "linux" else "spawn"
             judging = self._judging if method == "fork" else self._judging.without_keys()
-            heir = self._judging.hand_over() if method == "fork" else None
-            self._judging.close()
-            first, *others = self._cores(sum(self._room.values()))
-            processes = [_Process(judging, method, first, heir)]
-            processes += [_Process(judging, method, core) for core in others]
+            if method == "fork":
+                self._judging.before_forking()
+            else:
+                self._judging.close()
+            processes = [_Process(judging, method, core) for core in self._cores(sum(self._room.values()))]
             for job in list(self._jobs.values()) if self._in_server else ():
                 _get_ready(processes, job)
             self._processes = [(p, Thread(target=self._serve, args=(p,), daemon=True)) for p in processes]
@@ -210,12 +210,8 @@ class Staged(NamedTuple):
 class _Process:
     """The runner's end of one judge's process."""
 
-    def __init__(
-        self, judging: Judging, start_method: str, core: int | None, first: Judging | None = None
-    ) -> None:
-        """`first` stands in for `judging` until the process has to be replaced."""
-        self._core = core
-        self._judging, self._first, self._stopped, self.background = judging, first, False, False
+    def __init__(self, judging: Judging, start_method: str, core: int | None) -> None:
+        self._judging, self._core, self._stopped, self.background = judging, core, False, False
         self._context: Any = multiprocessing.get_context(start_method)
         if start_method == "forkserver":
             self._context.set_forkserver_preload([Judging.__module__])
@@ -243,16 +239,13 @@ class _Process:
 
     def join(self) -> None:
         self._process.join()
-        if self._first:  # its sandboxes were started here, so they would outlive it
-            self._first.close()
-            self._first = None
 
     def _start(self) -> None:
         with _starting:
             self._pipe: Connection
             self._pipe, theirs = self._context.Pipe()
             with theirs:
-                serve = (self._first or self._judging).serve
+                serve = self._judging.serve
                 self._process = self._context.Process(target=serve, args=(theirs, self._core), daemon=True)
                 self._process.start()
 
