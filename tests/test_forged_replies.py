@@ -12,9 +12,10 @@ from hypothesis.extra import numpy as arrays
 from small_course import RIGHT, answers, make_course
 from softmark import Course
 from softmark.grading.judge import Judge, open_launcher
+from softmark.grading.rpc import Endpoint
 from softmark.grading.tasks import prepare_key
 from softmark.model.submission import Submission
-from softmark.values import encode
+from softmark.values import Malformed, encode
 from submissions.handing_in import save
 from support import ROOT, SECRET, grade
 from tour_answers import STYLES
@@ -133,15 +134,53 @@ PAYLOADS = VALUES.map(encoded) | OUTLINES | st.binary(max_size=12)
 OUTCOMES = st.tuples(TAGS, PAYLOADS) | st.tuples(
     TAGS, PAYLOADS, st.lists(VALUES, max_size=2), TAGS, TAGS, TAGS
 )
-MESSAGES = PAYLOADS | st.one_of(
-    st.tuples(TAGS, VALUES),
-    st.tuples(st.just("value"), VALUES),
-    st.tuples(
-        st.just("value"), st.builds(lambda outcome, n: [list(outcome)] * n, OUTCOMES, st.integers(1, 6))
-    ),
-    st.tuples(st.just("error"), st.lists(TAGS, max_size=2), TAGS),
-    st.tuples(st.just("call"), st.builds(Other, TAGS, st.just(0)), st.lists(VALUES, max_size=2), st.just({})),
-).map(lambda message: encoded(list(message)))
+STRINGS = st.lists(PAYLOADS, min_size=1, max_size=6)
+
+
+def sent(*message):
+    frames = []
+    Endpoint(frames.append, None).post(*message)
+    return frames[0]
+
+
+# Frames of plain byte strings, whole and damaged.
+BARE = st.builds(
+    lambda frame, at, cut, extra: frame[:at] + extra + frame[at + cut :],
+    st.builds(sent, st.sampled_from(WORDS), STRINGS),
+    st.integers(4, 40),
+    st.sampled_from([0, 1, 1000]),
+    st.binary(max_size=2),
+)
+MESSAGES = (
+    PAYLOADS
+    | BARE
+    | st.one_of(
+        st.tuples(TAGS, VALUES),
+        st.tuples(st.just("value"), VALUES),
+        st.tuples(
+            st.just("value"), st.builds(lambda outcome, n: [list(outcome)] * n, OUTCOMES, st.integers(1, 6))
+        ),
+        st.tuples(st.just("error"), st.lists(TAGS, max_size=2), TAGS),
+        st.tuples(
+            st.just("call"), st.builds(Other, TAGS, st.just(0)), st.lists(VALUES, max_size=2), st.just({})
+        ),
+    ).map(lambda message: encoded(list(message)))
+)
+
+
+@settings(derandomize=True, database=None)
+@given(st.lists(st.binary(max_size=8), max_size=300))
+def test_byte_strings_arrive_as_they_were_sent(strings):
+    assert Endpoint(None, lambda: sent("value", strings)).reply() == strings
+
+
+@settings(derandomize=True, database=None)
+@given(STRINGS, st.integers(1, 40), st.binary(min_size=1, max_size=3))
+def test_a_frame_that_is_too_short_or_too_long_is_refused(strings, cut, extra):
+    frame = sent("value", strings)
+    for damaged in (frame[:-cut], frame + extra):
+        with pytest.raises(Malformed):
+            Endpoint(None, iter([damaged]).__next__).reply()
 
 
 def judging(root, name):

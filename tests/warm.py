@@ -45,12 +45,13 @@ def _server():
 
 def _serve():
     """Returns only in a fork, with what it is to run."""
-    from kept_sandboxes import start_or_borrow, usual_parent
+    from kept_sandboxes import USUAL, kept, start_or_borrow
     from softmark.sandbox.parents import Parents
 
     del sys.path[0]  # the tests' folder
     _preload()
-    usual_parent()
+    for libraries in USUAL:
+        kept(libraries)
     Parents.start = start_or_borrow
     for line in sys.stdin:
         if not (child := os.fork()):

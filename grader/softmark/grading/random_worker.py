@@ -1,6 +1,6 @@
 """The worker for an assignment that draws random numbers.
 
-numpy loads its generators on first use, which takes longer than most exercises do, so the server loads them
+numpy loads its generators on first use, which takes longer than most exercises do, so they are loaded
 once. They make every fork a little dearer, so other assignments go without.
 """
 

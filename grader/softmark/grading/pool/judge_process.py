@@ -151,8 +151,7 @@ class Judging:
     def _launcher(self, assignment: Assignment) -> Launcher:
         """Assignments with no data share one. One with data has its own, until that data changes."""
         settings, owner = assignment.settings, assignment.name if assignment.files else None
-        loaded = settings.packages, assignment.draws_numbers
-        needs = (owner, owner and assignment.version, settings.limits.memory_mb, loaded)
+        needs = (owner, owner and assignment.version, settings.limits.memory_mb, libraries_of(assignment))
         if needs not in self._launchers:
             for stale in [other for other in self._launchers if owner and other[0] == owner]:
                 self._launchers.pop(stale).close()
