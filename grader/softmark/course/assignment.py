@@ -142,8 +142,8 @@ class Assignment:
 
     @cached_property
     def draws_numbers(self) -> bool:
-        """Whether students are likely to use `numpy.random`, as its helpers or its worked solution do."""
-        sources = [*self.solution_files.values(), *map(str.encode, self.helpers.values())]
+        """Whether students are likely to use `numpy.random`, as its own helpers or worked solution do."""
+        sources = [*self.solution_files.values(), self.helpers.get(f"{self.name}_helpers", "").encode()]
         return any(re.search(rb"\b(np|numpy)\.random\b", source) for source in sources)
 
     @cached_property
