@@ -1,5 +1,7 @@
 """Decision trees: measure impurity, find the best split, and grow a tree by repeating it."""
 
+import math
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -28,9 +30,8 @@ def entropy(y: Ints) -> float:
     >>> round(float(entropy(np.array([1, 1, 1, -1]))), 3)
     0.811
     """
-    _, counts = np.unique(y, return_counts=True)
-    p = counts / len(y)
-    return float(np.sum(p * np.log2(1 / p)))
+    shares = [count / len(y) for count in Counter(np.asarray(y).tolist()).values()]
+    return math.fsum([p * math.log2(1 / p) for p in shares])
 
 
 def split_entropy(left: Ints, right: Ints) -> float:
@@ -112,7 +113,13 @@ def best_regression_split(X: Floats, y: Floats) -> tuple[int, float]:
 
 
 def _split_squared_error(left: Floats, right: Floats) -> float:
-    return float(len(left) * left.var() + len(right) * right.var())
+    return len(left) * _variance(left) + len(right) * _variance(right)
+
+
+def _variance(y: Floats) -> float:
+    """On a node's few samples, `y.var()` takes several times as long."""
+    deviations = y - y.sum() / len(y)
+    return float(deviations @ deviations) / len(y)
 
 
 def _midpoints(column: Floats) -> Floats:
@@ -172,7 +179,7 @@ class DecisionTree:
         return np.array([self._walk(x) for x in X])
 
     def _grow(self, X: Floats, y: Targets) -> _Branch | float:
-        if len(y) <= self.max_leaf_size or np.all(y == y[0]) or np.all(X[0] == X):
+        if len(y) <= self.max_leaf_size or (y == y[0]).all() or (X[0] == X).all():
             return self._leaf(y)
         feature, threshold = self._split(X, y)
         right = X[:, feature] >= threshold
