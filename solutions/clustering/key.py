@@ -170,20 +170,29 @@ def tie_to_last_center(X, centers):
 kmeans = Exercise(clustering.kmeans, uses=[assign_clusters, kmeans_step])
 
 
-def slow_start(rng, size):
-    """A start whose second and third rounds each change a label, with no tie or empty cluster on the way."""
-    n, k, d = [(4, 2, 1), (7, 3, 2), (7, 2, 3)][size - 1]
+def moving_start(rng, n, k, d, labellings):
+    """A start that goes through at least so many labellings, with no tie or empty cluster on the way."""
     while True:
         X, start = rng.uniform(1, 9, (n, d)), rng.uniform(1, 5, (k, d))
         centers, seen = start, set()
         while is_clear(X, centers):
             labels = tuple(clustering.assign_clusters(X, centers))
             if labels in seen:
-                if len(seen) >= min(size + 1, 3):
+                if len(seen) >= labellings:
                     return X, start
                 break
             seen.add(labels)
             centers = clustering.kmeans_step(X, centers)
+
+
+def short_start(rng, d):
+    """Its second round changes a label. That is enough wherever the number of rounds is not the point."""
+    return moving_start(rng, 4, 2, d, 2)
+
+
+def slow_start(rng, size):
+    """From size 2, its third round changes a label too."""
+    return short_start(rng, 1) if size == 1 else moving_start(rng, 7, 5 - size, size, 3)
 
 
 @kmeans.cases("running until the labels repeat", count=3)
@@ -199,7 +208,7 @@ def cut_short(rng, size):
 @kmeans.cases("a center with no points")
 def with_empty_cluster(rng, size):
     """The first round puts every point in cluster 0 at size 1, and in cluster 1 at size 2."""
-    X, centers = slow_start(rng, size - 1) if size > 2 else (rng.uniform(1, 9, (3, 1)), np.zeros((1, 1)))
+    X, centers = short_start(rng, size - 1) if size > 2 else (rng.uniform(1, 9, (3, 1)), np.zeros((1, 1)))
     centers = np.insert(centers, [1, 0, 2, 1][size - 1], rng.uniform(40, 60, X.shape[1]), axis=0)
     return (X, centers, 50) if size % 2 else (-X, -centers, 50)
 
@@ -211,7 +220,7 @@ def tied_start(rng, size):
 
 @kmeans.cases("tiny or huge coordinates", count=3)
 def extreme_coordinates(rng, size):
-    X, centers = slow_start(rng, size)
+    X, centers = short_start(rng, size)
     scale = -1e12 if size == 2 else 1e-9
     return X * scale, centers * scale, 50
 
@@ -220,7 +229,7 @@ def extreme_coordinates(rng, size):
 # group, so this one is last.
 @kmeans.cases("stopping long before max_steps", count=2)
 def endless_allowance(rng, size):
-    return *slow_start(rng, size), 10**9
+    return *short_start(rng, size), 10**9
 
 
 @kmeans.mistake(

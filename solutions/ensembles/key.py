@@ -66,54 +66,71 @@ def bincount(predictions):
     return np.array([np.bincount(votes).argmax() for votes in predictions.T])
 
 
-def row_count(size):
-    return 2 * size + 1
+# Every split takes a student's code some time. So a case has either several tiny trees, which show how
+# trees are combined, or one larger tree, which shows how a tree is grown.
 
 
-def regression_data(rng, size, d):
+def shuffled(rng, values, d):
+    """d columns, each with all the values in an order of its own."""
+    return np.column_stack([rng.permutation(values) for _ in range(d)])
+
+
+def regression_data(rng, n, d):
     """(X, y, X_query). Samples are whole numbers and queries lie a quarter off, so none is on a threshold."""
-    n = row_count(size)
-    X = np.column_stack([rng.permutation(n + 2)[:n] for _ in range(d)]).astype(float)
-    return X, rng.normal(10, 3, n), rng.integers(n + 2, size=(n + size, d)) + 0.25
+    X = shuffled(rng, np.arange(n + 2.0), d)[:n]
+    return X, rng.normal(10, 3, n), shuffled(rng, np.arange(n + 2) + 0.25, d)
 
 
-def on_thresholds(rng, size, d):
+def on_thresholds(rng, n, d):
     """(X, y, X_query), where each feature of the queries takes every value that a threshold can.
 
     The targets are negative, and so are most features.
     """
-    X, y, _ = regression_data(rng, size, d)
+    X, y, _ = regression_data(rng, n, d)
     halves = np.arange(1, 2 * X.max()) / 2
-    return X - 2 * size, -y, np.column_stack([rng.permutation(halves) for _ in range(d)]) - 2 * size
+    return X - (n - 1), -y, shuffled(rng, halves, d) - (n - 1)
+
+
+def two_levels(rng):
+    """(X, y, X_query), all negative. The root splits on feature 1, and then each side on feature 0.
+
+    With leaves of 2, each side ends in a lone sample and a pair. Queries lie on every threshold, and the
+    root's is not halfway between two consecutive rows.
+    """
+    X = np.array([[2.0, 0], [0, 1], [4, 2], [5, 4], [3, 5], [1, 3]])
+    y = np.array([0, 8, 2, 28, 22, 20]) + rng.uniform(0, 1, 6)
+    X_query, shift = np.vstack([X, [[1, 0], [4, 5], [3, 2.5]]]), rng.integers(6, 9, 2)
+    return X - shift, -y, X_query - shift
 
 
 def disputed(rng, size):
     """(X, y). Variances, absolute errors, and errors about a median or an extreme, pick another split.
 
-    Size 2 is the mirror image, in case only one side is scored wrongly.
+    Size 2 is the mirror image, in case only one side is scored wrongly. At size 3, errors that are also
+    weighted by their sides' sizes pick another. The first feature is constant.
     """
-    X = np.cumsum(rng.integers(1, 4, (6, 1)), axis=0).astype(float)
-    return X if size == 1 else -X, np.array([6, 1, 5, 6, 7, 9], dtype=float) + rng.integers(1, 9)
+    y = np.array([6, 1, 5, 6, 7, 9] if size < 3 else [0, 3, 4, 6], dtype=float)
+    X = np.column_stack([np.ones(len(y)), np.cumsum(rng.integers(1, 4, len(y)))])
+    return -X if size == 2 else X, y + rng.integers(1, 9)
 
 
-def equal_features(rng, size, d):
+def equal_features(rng, n, d):
     """(X, y, X_query). Equal columns tie at every split, and the queries tell them apart. Values repeat."""
-    x = rng.permutation(np.arange(row_count(size)) // 2).astype(float)
+    x = rng.permutation(np.arange(n) // 2).astype(float)
     X_query = np.where(np.eye(d, dtype=bool), x.max(), x.min())
     return np.tile(x[:, None], d), 4 * x + rng.normal(10, 0.5, len(x)), X_query
 
 
-def tree_count(size):
-    """Three, so that a median is not the mean, only where trees are small."""
-    return 3 if size == 2 else 2
+def bootstrap(rng, n, trees):
+    """Each tree lacks a row of its own and has another twice, so that no two trees are alike."""
+    rows = rng.permutation(n)
+    return np.array([rng.permutation([*np.delete(rows, b), rows[b - 1]]) for b in range(trees)])
 
 
-def bootstrap(rng, size):
-    return rng.integers(row_count(size), size=(tree_count(size), row_count(size)))
-
-
-def subsets(rng, size, d, kept):
-    return np.array([rng.permutation(d)[:kept] for _ in range(tree_count(size))])
+def subsets(rng, trees, d):
+    """Two features for each tree, in order. No two trees have the same pair."""
+    features = rng.permutation(d)
+    return np.sort([[features[b], features[b - 1]] for b in range(trees)])
 
 
 bagging_predict = Exercise(ensembles.bagging_predict, atol=1e-6)
@@ -121,39 +138,45 @@ bagging_predict = Exercise(ensembles.bagging_predict, atol=1e-6)
 
 @bagging_predict.cases("one feature", count=3)
 def bagged_line(rng, size):
-    X, y, X_query = regression_data(rng, size, 1)
-    return X, y, bootstrap(rng, size), X_query, size
+    """It takes three trees to tell a median from the mean."""
+    n, trees = [(3, 2), (3, 3), (7, 1)][size - 1]
+    X, y, X_query = regression_data(rng, n, 1)
+    return X, y, bootstrap(rng, n, trees), X_query, size
 
 
 @bagging_predict.cases("several features, and queries on thresholds", count=3)
 def bagged_plane(rng, size):
-    X, y, X_query = on_thresholds(rng, size, 2 + size // 3)
-    return X, y, bootstrap(rng, size), X_query, 1 + size // 2
+    if size == 3:
+        X, y, X_query = two_levels(rng)
+        return X, y, np.arange(len(X))[None], X_query, 2
+    n, d, trees = [(3, 2, 2), (5, 3, 1)][size - 1]
+    X, y, X_query = on_thresholds(rng, n, d)
+    return X, y, bootstrap(rng, n, trees), X_query, 1
 
 
 @bagging_predict.cases("short samples that are mostly repeats")
 def many_repeats(rng, size):
-    X, y, X_query = regression_data(rng, size, 2)
+    X, y, X_query = regression_data(rng, size + 3, 2)
     samples = np.array([np.repeat(rng.permutation(len(X))[:2], [size + 1, 1]) for _ in range(size)])
-    return X, y, samples, X_query, size + 2 if size % 2 else 1
+    return (X, y, samples, X_query, size + 2) if size % 2 else (X, y, samples[:1], X_query, 1)
 
 
 @bagging_predict.cases("equal samples with different targets", count=2)
 def equal_samples(rng, size):
-    X, y, X_query = regression_data(rng, size, 2)
+    X, y, X_query = regression_data(rng, 2 * size + 1, 2)
     X[:3] = [0, 1]
-    return X, y, np.vstack([np.arange(len(X)), bootstrap(rng, size)]), X_query, 1
+    return X, y, np.arange(len(X))[None], X_query, 1
 
 
-@bagging_predict.cases("a split that other scores would not choose", count=2)
+@bagging_predict.cases("a split that other scores would not choose", count=3)
 def bagged_dispute(rng, size):
     X, y = disputed(rng, size)
-    return X, y, np.arange(6)[None], X, 5
+    return X, y, np.arange(len(X))[None], X, len(X) - 1
 
 
 @bagging_predict.cases("tied features", count=2)
 def bagged_tie(rng, size):
-    X, y, X_query = equal_features(rng, size, 2)
+    X, y, X_query = equal_features(rng, 2 * size + 1, 2)
     return X, y, np.arange(len(X))[None], X_query, 1
 
 
@@ -166,7 +189,7 @@ def nearly_tied(rng, size):
 @bagging_predict.cases("scores that differ by very little", count=3)
 def bagged_near_tie(rng, size):
     X, y = nearly_tied(rng, size)
-    return X, y, np.tile(np.arange(3), (size, 1)), X, 2
+    return X, y, np.arange(3)[None], X, 2
 
 
 @bagging_predict.mistake(
@@ -204,40 +227,44 @@ random_forest_predict = Exercise(ensembles.random_forest_predict, atol=1e-6)
 
 @random_forest_predict.cases("one feature for each tree", count=3)
 def single_features(rng, size):
-    X, y, X_query = regression_data(rng, size, size + 1)
-    return X, y, bootstrap(rng, size), rng.permutation(size + 1)[: tree_count(size), None], X_query, size
+    n, trees = [(3, 2), (3, 3), (7, 1)][size - 1]
+    X, y, X_query = regression_data(rng, n, size + 1)
+    return X, y, bootstrap(rng, n, trees), rng.permutation(size + 1)[:trees, None], X_query, size
 
 
 @random_forest_predict.cases("several features for each tree", count=3)
 def several_features(rng, size):
-    X, y, X_query = on_thresholds(rng, size, size + 2)
-    return X, y, bootstrap(rng, size), np.sort(subsets(rng, size, size + 2, 2)), X_query, 1 + size // 2
+    if size == 3:  # the tree may not use the first feature, which would fit the targets best
+        X, y, X_query = two_levels(rng)
+        X, X_query = np.column_stack([y, X]), np.column_stack([np.zeros(len(X_query)), X_query])
+        return X, y, np.arange(len(X))[None], np.array([[1, 2]]), X_query, 2
+    n, trees = [(3, 2), (5, 1)][size - 1]
+    X, y, X_query = on_thresholds(rng, n, size + 2)
+    return X, y, bootstrap(rng, n, trees), subsets(rng, trees, size + 2), X_query, 1
 
 
 @random_forest_predict.cases("subsets out of order, with tied splits", count=3)
 def unsorted_features(rng, size):
     if size == 3:  # only columns that differ show a query whose order is not that of the training data
-        X, y, X_query = regression_data(rng, 2, 2)
+        X, y, X_query = regression_data(rng, 4, 2)
         return X, y, np.arange(len(X))[None], np.array([[1, 0]]), np.vstack([X_query, X]), 1
-    X, y, X_query = equal_features(rng, size, 3)
-    samples = bootstrap(rng, size)
-    samples[0] = np.arange(len(X))
-    return X, y, samples, np.sort(subsets(rng, size, 3, 2))[:, ::-1].copy(), X_query, 1
+    X, y, X_query = equal_features(rng, size + 2, 3)
+    return X, y, np.tile(np.arange(len(X)), (size, 1)), subsets(rng, size, 3)[:, ::-1].copy(), X_query, 1
 
 
-@random_forest_predict.cases("equal samples, and a split that other scores would not choose", count=3)
+@random_forest_predict.cases("equal samples, and a split that other scores would not choose")
 def forest_edges(rng, size):
-    return first_tree(*(equal_samples(rng, 1) if size == 1 else bagged_dispute(rng, size - 1)))
+    return as_forest(*(equal_samples(rng, 1) if size == 1 else bagged_dispute(rng, size - 1)))
 
 
 @random_forest_predict.cases("scores that differ by very little", count=3)
 def forest_near_tie(rng, size):
-    return first_tree(*bagged_near_tie(rng, size))
+    return as_forest(*bagged_near_tie(rng, size))
 
 
-def first_tree(X, y, samples, X_query, max_leaf_size):
-    """A case for bagging, as a forest of one tree that may use every feature."""
-    return X, y, samples[:1], np.arange(X.shape[1])[None], X_query, max_leaf_size
+def as_forest(X, y, samples, X_query, max_leaf_size):
+    """A case for bagging with one tree, as a forest that may use every feature."""
+    return X, y, samples, np.arange(X.shape[1])[None], X_query, max_leaf_size
 
 
 def forest(X, y, samples, features, queries, max_leaf_size):
@@ -274,19 +301,23 @@ boosting_predict = Exercise(ensembles.boosting_predict, atol=1e-6)
 
 @boosting_predict.cases("a few stages", count=3)
 def few_stages(rng, size):
-    X, y, X_query = regression_data(rng, size, 1)
-    return X, y, size + 1, float(rng.choice([0.3, 0.4, 0.6])), X_query
+    n, stages = [(3, 2), (4, 4), (6, 2)][size - 1]
+    X, y, X_query = regression_data(rng, n, 1)
+    return X, y, stages, float(rng.choice([0.3, 0.4, 0.6])), X_query
 
 
 @boosting_predict.cases("several features, and queries on thresholds", count=3)
 def boosted_plane(rng, size):
-    X, y, X_query = on_thresholds(rng, size, 2 + size // 3)
-    return X, y, size + 1, float(rng.choice([0.3, 0.4, 0.6])), X_query
+    if size == 3:  # the second stump splits on another feature than the first
+        X, y, X_query = two_levels(rng)
+        return X, y, 2, 0.9, X_query
+    X, y, X_query = on_thresholds(rng, size + 2, size + 1)
+    return X, y, 2, float(rng.choice([0.3, 0.4, 0.6])), X_query
 
 
 @boosting_predict.cases("no stages, or one at the full rate", count=2)
 def first_stage(rng, size):
-    X, y, X_query = regression_data(rng, size, 1)
+    X, y, X_query = regression_data(rng, 2 * size + 1, 1)
     return np.insert(X, 0, 5.0, axis=1), y, size % 2, 1.0, np.insert(X_query, 0, 5.0, axis=1)
 
 
@@ -298,11 +329,11 @@ def boosted_near_tie(rng, size):
 
 @boosting_predict.cases("tied features, with repeated values", count=3)
 def boosted_tie(rng, size):
-    X, y, X_query = equal_features(rng, size, 2)
+    X, y, X_query = equal_features(rng, 2 * size + 1, 2)
     return X, y, 1, 0.5, X_query
 
 
-@boosting_predict.cases("a split that other scores would not choose", count=2)
+@boosting_predict.cases("a split that other scores would not choose", count=3)
 def boosted_dispute(rng, size):
     X, y = disputed(rng, size)
     return X, y, 1, 0.5, X

@@ -258,8 +258,11 @@ def search(rng, loss, n, k, candidates, winner):
 
 
 def radii(rng, count):
-    """Different radii in a random order. None is a whole number, so none looks like a position."""
-    return rng.choice([0.55, 1.15, 1.75, 2.45], count, replace=False).tolist()
+    """Different radii in a random order. None is a whole number, so none looks like a position.
+
+    A whole number lies between any two, or no data with round numbers could tell them apart.
+    """
+    return rng.choice([0.55, 1.15, 2.05, 3.15], count, replace=False).tolist()
 
 
 @select.cases("typical data")

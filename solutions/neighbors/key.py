@@ -134,8 +134,10 @@ def tied_votes(rng, size):
 
 @knn_classify.cases("k = 1 on the training set, and k = n")
 def extreme_k(rng, size):
+    """With k = n every query has the same neighbours, so two queries are enough."""
     X, _ = scattered(rng, size)
-    return X, rng.permutation(np.arange(len(X)) % 3 - 1), X, 1 if size % 2 else len(X)
+    y = rng.permutation(np.arange(len(X)) % 3 - 1)
+    return (X, y, X, 1) if size % 2 else (X, y, X[:2], len(X))
 
 
 @knn_classify.cases("samples equally far away", count=5)

@@ -75,7 +75,7 @@ def forced_leaves(rng, size):
     return len(y) if size < 3 else 1, "classify", X, y, X
 
 
-@DecisionTree.cases("queries on a threshold", count=3)
+@DecisionTree.cases("queries on a threshold", count=2)
 def on_thresholds(rng, size):
     X = np.cumsum(rng.integers(1, 4, (size + 1, 1)), axis=0).astype(float)
     return 1, "regress", X, rng.permutation(9)[: size + 1].astype(float), midpoints(X)
@@ -84,8 +84,8 @@ def on_thresholds(rng, size):
 @DecisionTree.cases("tied splits")
 def tied_features(rng, size):
     """The two columns are equal in training, so only the queries show which of them was chosen."""
-    x = np.cumsum(rng.integers(1, 4, size + 1)).astype(float)
-    y = rng.permutation(9)[: size + 1]
+    n = 2 + size // 3
+    x, y = np.cumsum(rng.integers(1, 4, n)).astype(float), rng.permutation(9)[:n]
     task, y = ("classify", y) if size % 2 else ("regress", y / 2)
     return 1, task, np.column_stack([x, x]), y, np.column_stack([x, x[::-1]])
 
