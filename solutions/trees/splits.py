@@ -52,7 +52,8 @@ def nearly_tied(rng, size):
 def disputed(rng, size):
     """(X, y). Variances, absolute errors, and errors about a median or an extreme, pick another split.
 
-    Size 2 is the mirror image, in case only one side is scored wrongly.
+    Size 2 is the mirror image, with negative targets, in case only one side is scored wrongly.
     """
     X = np.cumsum(rng.integers(1, 4, (6, 1)), axis=0).astype(float)
-    return X if size == 1 else -X, np.array([6, 1, 5, 6, 7, 9], dtype=float) + rng.integers(1, 9)
+    y = np.array([6, 1, 5, 6, 7, 9], dtype=float) + rng.integers(1, 9)
+    return (X, y) if size == 1 else (-X, -y)
