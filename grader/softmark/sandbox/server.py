@@ -17,6 +17,7 @@ from typing import NamedTuple, NoReturn
 
 from .channel import Channel
 from .files import ListedModules, enter_chroot, enter_landlock, unshare
+from .heap import fill_gaps
 from .inside import keep_to_one_core, limit_memory
 from .libraries import reserved_mb
 from .protocol import COMPANION, MAX_THREADS, READY, REPORT, SPAWN, STATUS, WORKER, Orders
@@ -63,6 +64,7 @@ def main(control: socket.socket, loaded: Loaded | str) -> None:
         return
     control.send(READY)
     gc.freeze()
+    fill_gaps()
     _serve(control, syscalls, loaded.serve, quota)
 
 
