@@ -129,7 +129,7 @@ def attempt(
 def _attempt(
     function: Function, arguments: Sequence[Any], explain: Callable[[BaseException], str] | None
 ) -> Outcome:
-    before = [state_of(argument) for argument in arguments]
+    before = states_of(arguments)
     try:
         value = encode(function(*arguments), by_contents)
         return Outcome("returned", value, changed_since(before, arguments))
@@ -166,15 +166,19 @@ def driven(function: Function, driver: Function | None) -> Function:
     return partial(driver, function) if driver else function
 
 
-def state_of(argument: Any) -> object:
-    """Something that differs once a mutable argument has been changed."""
-    if isinstance(argument, np.ndarray):
-        return argument.shape, argument.tobytes()
-    return encode(argument) if _can_change(argument.__class__) else None
+def states_of(arguments: Sequence[Any]) -> list[object]:
+    """For each, something that differs once a mutable argument has been changed."""
+    return [
+        (one.shape, one.tobytes())
+        if isinstance(one, np.ndarray)
+        else _can_change(one.__class__) and encode(one)
+        for one in arguments
+    ]
 
 
-def changed_since(before: Sequence[object], arguments: Sequence[Any]) -> list[int]:
-    return [i for i, state in enumerate(before) if state and state != state_of(arguments[i])]
+def changed_since(before: list[object], arguments: Sequence[Any]) -> list[int]:
+    now = states_of(arguments)
+    return [] if now == before else [i for i, state in enumerate(before) if state != now[i]]
 
 
 def with_arguments(function: Function, *arguments: Any, names: Sequence[str]) -> dict[str, Any]:

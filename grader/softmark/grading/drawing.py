@@ -23,7 +23,7 @@ from .cases import (
     changed_since,
     describe_helper,
     driven,
-    state_of,
+    states_of,
     with_arguments,
 )
 from .comparing.compare import Tolerance, differences
@@ -80,7 +80,7 @@ class Drawer:
             names = ", ".join(self.contract.argument_names)
             raise TypeError(f"the cases must return the arguments as a tuple: `return {names}`")
         given = copy.deepcopy(arguments)
-        before = list(map(state_of, given))
+        before = states_of(given)
         with np.errstate(all="ignore"):
             answer = driven(self.exercise.reference, self.contract.driver)(*given)
         changed = changed_since(before, given)

@@ -15,7 +15,7 @@ from typing import Any, NoReturn
 import numpy as np
 
 from ..values import Malformed, TooLarge, decode, encode
-from .cases import Function, state_of
+from .cases import Function, states_of
 
 MAX_DEPTH = 100  # of calls that go back and forth within one another
 # Most messages are a word and a few byte strings. These skip the codec, none of whose frames starts so.
@@ -127,8 +127,8 @@ def _call(function: Function, arguments: list[Any], keywords: dict[str, Any]) ->
 
 def _watched_call(function: Function, arguments: list[Any], keywords: dict[str, Any]) -> tuple[Any, bool]:
     given = [*arguments, *keywords.values()]
-    before = list(map(state_of, given))
-    return function(*arguments, **keywords), before != list(map(state_of, given))
+    before = states_of(given)
+    return function(*arguments, **keywords), before != states_of(given)
 
 
 # What the student's side offers on the objects that it lends. The judge's side offers only calls.

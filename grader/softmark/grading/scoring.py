@@ -1,6 +1,7 @@
 """From each group's verdict to an exercise's score."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from ..model.report import Group, Item, Verdict
@@ -23,8 +24,11 @@ def grade_groups(
     """A group is all or nothing, and takes the verdict of its first failure."""
     results, start = [], 0
     for cases in groups:
-        trials = zip(cases, outcomes[start : start + len(cases)])
-        failed = next((outcome for case, outcome in trials if not is_right(outcome, case, contract)), None)
+        failed = None
+        for case, outcome in zip(cases, outcomes[start : start + len(cases)]):
+            if outcome is not case.right and not is_right(outcome, case, contract):
+                failed = outcome
+                break
         results.append(GroupResult(cases[0].group, verdict_of(failed)))
         start += len(cases)
     return results
@@ -46,6 +50,11 @@ def verdict_of(failed: Outcome | None) -> Verdict:
 
 def score(name: str, points: float, results: Sequence[GroupResult], changed_arguments: bool) -> Item:
     """The first group is the gate: the others count only once it passes."""
+    return _scored(name, points, tuple(results), changed_arguments)
+
+
+@lru_cache(maxsize=1024, typed=True)  # most of a class shares a few results
+def _scored(name: str, points: float, results: tuple[GroupResult, ...], changed_arguments: bool) -> Item:
     groups = tuple(Group(result.group, result.verdict is Verdict.PASSED) for result in results)
     earned = sum(result.weight for result, group in zip(results, groups) if group.passed and groups[0].passed)
     share = earned / sum(result.weight for result in results) * (1 - IN_PLACE_COST * changed_arguments)

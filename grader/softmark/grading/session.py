@@ -161,10 +161,11 @@ class Session:
                 self._posted -= 1
                 for batch in batches:
                     outcomes += _checked(self.rpc.reply(), batch)
-        if any(outcome.kind == "over_limit" for outcome in outcomes):
+        if "over_limit" in [outcome.kind for outcome in outcomes]:
             self.close()  # what it hoarded must not starve the next exercise
             self.stop = self.stop or Outcome("over_limit")
-        return outcomes + [self.stop or Outcome("raised")] * (sum(map(len, batches)) - len(outcomes))
+        missing = sum(map(len, batches)) - len(outcomes)
+        return outcomes + [self.stop or Outcome("raised")] * missing if missing else outcomes
 
     @contextmanager
     def guarded(self) -> Iterator[None]:
@@ -208,7 +209,7 @@ def _checked(reply: Any, batch: Sequence[Case]) -> list[Outcome]:
     if type(reply) is not list or len(reply) != len(batch):
         raise Malformed
     return [
-        Outcome("returned", fields)
+        (case.right if fields == case.answer else Outcome("returned", fields))
         if type(fields) is bytes and (fields == case.answer or (fields, case.answer) in case.compared)
         else _checked_outcome(fields, len(case.arguments), case.answer)
         for fields, case in zip(reply, batch)
