@@ -15,10 +15,10 @@ def outputs(X, network):
     return G[:, 0]
 
 
-def accuracy(student, rng, draw, swap=1):
+def accuracy(train, rng, draw, swap=1):
     """Train on some points, with the classes' names swapped if `swap` is 1, and test on new ones."""
     (X, y), (X_new, y_new) = draw(rng, 200), draw(rng, 1000)
-    return np.mean((outputs(X_new, student.train_classifier(X, y ^ swap)) > 0.5) == y_new ^ swap)
+    return np.mean((outputs(X_new, train(X, y ^ swap)) > 0.5) == y_new ^ swap)
 
 
 @pytest.mark.exercise("xor_network")
@@ -41,16 +41,16 @@ def test_learns_quadrants(student, rng):
     """90% accuracy on the quadrants"""
     # This is the gate. No fixed network passes it both ways round, so the labels have to be learned.
     for swap in (0, 1):
-        assert accuracy(student, rng, helpers.quadrants, swap) >= 0.9
+        assert accuracy(student.train_classifier, rng, helpers.quadrants, swap) >= 0.9
 
 
 @pytest.mark.exercise("train_classifier")
 def test_learns_rings(student, rng):
     """90% accuracy on the rings"""
-    assert accuracy(student, rng, helpers.rings) >= 0.9
+    assert accuracy(student.train_classifier, rng, helpers.rings) >= 0.9
 
 
 @pytest.mark.exercise("train_classifier")
 def test_learns_moons(student, rng):
     """90% accuracy on the moons"""
-    assert accuracy(student, rng, helpers.moons) >= 0.9
+    assert accuracy(student.train_classifier, rng, helpers.moons) >= 0.9
