@@ -7,7 +7,7 @@ for edit in edits(function):
 
 import ast
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache, partial
@@ -18,18 +18,39 @@ from typing import Any
 from . import forms, rules
 from .blocks import block_edits
 from .forms import Make, Proposal
-from .patterns import ROOTS, Bindings, Rule, Sort, changed, fill, form_of, match, parsed, parsed_rules, placed
+from .patterns import (
+    ROOTS,
+    Bindings,
+    Rule,
+    Sort,
+    changed,
+    fill,
+    form_of,
+    is_hole,
+    match,
+    name_of,
+    parsed,
+    parsed_rules,
+    placed,
+)
 
-MAX_RANK = 3
+# Edits of the likely ranks are a tenth of them all, and often enough. The others can be listed later.
+LIKELY, OTHERS, EVERY_RANK = (-1, 0), (1, 3), (-1, 3)  # each the first rank and the last
 _SKIPPED = ("decorator_list", "returns", "annotation", "pattern")
 _NO_VALUE = (ast.Slice, ast.Starred, ast.JoinedStr, ast.Lambda, ast.Constant, ast.GeneratorExp)
 _WRAPS, _SCALINGS, _COPIES, _ALL_REWRITES = map(
     parsed_rules, (rules.WRAPS, rules.SCALINGS, rules.COPIES, rules.REWRITES)
 )
-_REWRITES = {
-    form: [rule for rule in _ALL_REWRITES if form_of(rule.pattern) == form]
-    for form in {form_of(rule.pattern) for rule in _ALL_REWRITES}
-}
+
+
+def _rewrites_by_name(form: tuple[type, type]) -> dict[str | None, list[Rule]]:
+    """The rules that may fit a node of this form, by its name. Under None are those for any other name."""
+    own = [rule for rule in _ALL_REWRITES if form_of(rule.pattern) == form]
+    names = [None if is_hole(getattr(r.pattern, "func", r.pattern)) else name_of(r.pattern) for r in own]
+    return {name: [rule for rule, its in zip(own, names) if its in (name, None)] for name in {None, *names}}
+
+
+_REWRITES = {form: _rewrites_by_name(form) for form in {form_of(rule.pattern) for rule in _ALL_REWRITES}}
 
 
 @dataclass(frozen=True)
@@ -67,11 +88,16 @@ class Edit:
             setattr(self.holder, self.field, old)
 
 
-def edits(function: ast.FunctionDef, facts: Facts | None = None) -> list[Edit]:
-    """Every edit, the likeliest first. Some do not compile, and some change nothing that matters."""
-    editor = _Editor(function, facts or Facts())
+def edits(
+    function: ast.FunctionDef, facts: Facts | None = None, ranks: Sequence[int] = EVERY_RANK
+) -> list[Edit]:
+    """The likeliest come first. Some do not compile, and some change nothing that matters."""
+    first, last = ranks
+    editor = _Editor(function, facts or Facts(), last)
     editor.visit(function, None)
-    return sorted((edit for edit in editor.found if edit.rank <= MAX_RANK), key=attrgetter("rank", "adds"))
+    return sorted(
+        (edit for edit in editor.found if first <= edit.rank <= last), key=attrgetter("rank", "adds")
+    )
 
 
 def difference(before: str, after: str) -> str:
@@ -84,8 +110,8 @@ def difference(before: str, after: str) -> str:
 
 
 class _Editor:
-    def __init__(self, function: ast.FunctionDef, facts: Facts) -> None:
-        self.facts = facts
+    def __init__(self, function: ast.FunctionDef, facts: Facts, last_rank: int) -> None:
+        self.facts, self._last_rank = facts, last_rank
         self.found: list[Edit] = []
         self._choices = cache(self._find_choices)
         nodes = list(ast.walk(function))
@@ -145,7 +171,8 @@ class _Editor:
             yield from forms.functions(node)
             return
         if not (isinstance(node, ast.Assign) and isinstance(node.targets[0], (ast.Tuple, ast.List))):
-            yield from self._by_rules(_REWRITES.get(form_of(node), []), node)
+            by_name = _REWRITES.get(form_of(node), {None: []})
+            yield from self._by_rules(by_name.get(name_of(node), by_name[None]), node)
         yield from self._by_form(node, holder)
 
     def _wraps(self, node: ast.expr, holder: ast.AST, place: str) -> Iterator[Proposal]:
@@ -176,6 +203,8 @@ class _Editor:
 
     def _by_rules(self, table: list[Rule], node: ast.expr | ast.stmt) -> Iterator[Proposal]:
         for rank, kind, pattern, replacements in table:
+            if rank > self._last_rank and not self.unused:  # nothing else lowers a rule's rank
+                continue
             if (bindings := match(pattern, node, self.facts.sorts)) is None:
                 continue
             for replacement, free in replacements:

@@ -72,6 +72,12 @@ def form_of(node: ast.AST) -> tuple[type, type]:
     return type(node), type(getattr(node, "op", None) or getattr(node, "ops", [None])[0])
 
 
+def name_of(node: ast.AST) -> str | None:
+    """The function that a node calls, or the attribute that it takes."""
+    named = getattr(node, "func", node)
+    return getattr(named, "attr", None) or getattr(named, "id", None)
+
+
 def is_hole(node: object) -> bool:
     return isinstance(node, ast.Name) and len(node.id) == 1 and node.id.isupper()
 

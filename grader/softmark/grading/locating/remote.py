@@ -79,9 +79,9 @@ class RemoteTrials:
         rows, any_is_right = self._ask(([(int, int, bool, bool, bool)], bool), "suspects", standings)
         return [Suspect(*row) for row in rows], any_is_right
 
-    def edits(self) -> list[Candidate]:
+    def edits(self, of_ranks: tuple[int, int]) -> list[Candidate]:
         start, homes, lines, ranks, kinds, *flags = self._ask(
-            (int, [int], [int], [int], [str], [bool], [bool]), "edits"
+            (int, [int], [int], [int], [str], [bool], [bool]), "edits", of_ranks
         )
         if not KINDS.keys() >= set(kinds):
             raise Malformed

@@ -1,12 +1,13 @@
 """Search for one edit, or two, that make a wrong answer right on every practice case."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from typing import NamedTuple
 
 from ..cases import Outcome
 from ..feedback.diagnosis import KnownMistake
+from .edits import EVERY_RANK, LIKELY, OTHERS
 from .program import UNEDITED, ends
 from .remote import Candidate, Repair, Result
 from .survey import SURVEY, Survey, Trail
@@ -42,7 +43,9 @@ class Scan:
 
     trail: Trail
     stray: Line | None  # the first line to give a value that no right answer has
-    waiting: list[tuple[int, Candidate]]
+    place: Callable[[Candidate], tuple[int, ...]]  # an edit's tier, and then its turn within that
+    waiting: list[tuple[int, Candidate]] = field(default_factory=list)
+    is_listed: bool = False  # in full, and not only the likely edits
     tried: list[Tried] = field(default_factory=list)  # and yet to be weighed as leads
     gains: dict[object, tuple[float, Tried]] = field(default_factory=dict)  # by what the edit does
 
@@ -55,11 +58,16 @@ class Search:
     def run(self, trail: Trail) -> Found | None:
         """`trail` is the last that was followed. After each tier, the best lead so far is built on."""
         scan = self._scan(trail, self._survey.before[trail.case].outcome)
+        self._list(scan, LIKELY)
         partly, followed = None, set[Candidate]()
         for tier, least in enumerate(LEAST_GAIN):
+            if tier > (scan.stray is None):  # which the other edits can reach
+                self._list(scan, OTHERS)
             if whole := self._advance(scan, tier):
                 return Found([self._trials.repair(whole[0])], [edit.line for edit in whole[1:]])
             leads = [lead for gain, lead in self._leads(scan) if gain > least and lead.edit not in followed]
+            if leads:  # to follow one replaces the observations that they are listed from
+                self._list(scan, OTHERS)
             for lead in leads[:3]:
                 if partly := partly or self._in_part(lead, trail.case):
                     self._budget = BRIEFLY
@@ -78,18 +86,23 @@ class Search:
         is_misplaced = trail.any_is_right and not is_misshapen and all(s.is_unchecked for s in trail.suspects)
         is_lost = is_misplaced or not trail.suspects
 
-        def place(edit: Candidate) -> tuple[int, int, Candidate]:
-            """Its tier, and its turn within that."""
+        def place(edit: Candidate) -> tuple[int, ...]:
             is_idle = (is_misshapen or is_misplaced) and edit.adds and edit.kind in _ARITHMETIC
             is_aside = not (edit.is_live or is_lost or edit.kind == "copy")
             rank = max(edit.rank + is_idle + is_aside, 0)
+            then = edit.line[0], edit.rank, edit.number
             if edit.line == stray:
-                return rank, (0 if rank > 1 else 2) + edit.adds, edit
-            return rank + 1, 4 if edit.adds else 1 + (edit.kind == "placement"), edit
+                return rank, (0 if rank > 1 else 2) + edit.adds, *then
+            return rank + 1, 4 if edit.adds else 1 + (edit.kind == "placement"), *then
 
-        return Scan(
-            trail, stray, [(tier, edit) for tier, _, edit in sorted(map(place, self._trials.edits()))]
-        )
+        return Scan(trail, stray, place)
+
+    def _list(self, scan: Scan, ranks: tuple[int, int]) -> None:
+        """Add the edits of these ranks to those that wait."""
+        if not scan.is_listed:
+            edits = [*(edit for _, edit in scan.waiting), *self._trials.edits(ranks)]
+            scan.waiting = [(place[0], edit) for place, edit in sorted(zip(map(scan.place, edits), edits))]
+            scan.is_listed = ranks != LIKELY
 
     def _advance(self, scan: Scan, tier: int) -> list[Candidate]:
         """Try the edits up to a tier. Of those that mend it, the likeliest to undo the slip comes first."""
@@ -152,7 +165,8 @@ class Search:
         case = order[lead.passed]
         (left,) = trials.attempt([(lead.edit.number, case, survey.limit(case))], 0)
         trials.keep(lead.edit.number)
-        whole = self._advance(self._scan(survey.trail(case), left.outcome), 3)
+        self._list(scan := self._scan(survey.trail(case), left.outcome), EVERY_RANK)
+        whole = self._advance(scan, 3)
         second = trials.repair(whole[0]) if whole else None
         trials.keep(UNEDITED)
         if not second:

@@ -68,7 +68,7 @@ class Trials:
         self._unedited: dict[int, Run] = {}
         self._live: Callable[[int, Edit], bool] = lambda home, edit: True
         self._codes: dict[int, CodeType] = {}
-        self._socket = cache(Socket)
+        self._socket, self._homes = cache(Socket), cache(self._find_homes)
         self._kept = ExitStack()
         for routine in self._routines:
             routine.function.__globals__.setdefault("np", np)  # for the edits that call numpy
@@ -90,7 +90,9 @@ class Trials:
         )
         return found, any_is_right
 
-    def edits(self) -> tuple[int, list[int], list[int], list[int], list[str], list[bool], list[bool]]:
+    def edits(
+        self, ranks: Sequence[int]
+    ) -> tuple[int, list[int], list[int], list[int], list[str], list[bool], list[bool]]:
         """Those that fit what was last observed, in columns, after the number of the first."""
         start = len(self._edits)
         if all(_OUTSIDE.isdisjoint(names_in(routine.function.__code__)) for routine in self._routines):
@@ -101,7 +103,7 @@ class Trials:
                     if routine.holds(code.co_filename, code.co_firstlineno):
                         sorts |= {name: sort_of(value) for name, value in values.items()}
                 facts = Facts(self._watch.sorts, sorts, {line for home, line in ran if home == number})
-                self._edits += [(number, edit) for edit in edits(routine.tree, facts)]
+                self._edits += [(number, edit) for edit in edits(routine.tree, facts, ranks)]
         new = self._edits[start:]
         rows = [
             (home, edit.line, edit.rank, edit.kind, edit.adds, self._live(home, edit)) for home, edit in new
@@ -190,7 +192,7 @@ class Trials:
         )
 
     def _own(self, places: Sequence[Place]) -> list[Line]:
-        homes = list(enumerate(self._routines))
-        return [
-            (home, line) for label, line in places for home, routine in homes if routine.holds(label, line)
-        ]
+        return [(home, line) for label, line in places for home in self._homes(label, line)]
+
+    def _find_homes(self, label: str, line: int) -> list[int]:
+        return [home for home, routine in enumerate(self._routines) if routine.holds(label, line)]

@@ -29,7 +29,7 @@ from ..tasks import Key, Task, prepare_key
 from .verify import MARGIN
 from .widening import is_allowed, wider_cases
 
-MAX_EDITS, MAX_RANK = 250, 1  # of one right answer; edits of a higher rank are seldom anybody's slip
+MAX_EDITS, RANKS = 250, (-1, 1)  # of one right answer; edits of a higher rank are seldom anybody's slip
 MAX_INPUTS = 3  # that are reported for one exercise
 SECONDS, MEMORY_MB = 120, 2048  # for one exercise, in case an edit runs away inside a library
 SLIGHT = 1e-6  # an error of no account, such as a guard against dividing by zero makes
@@ -176,9 +176,9 @@ class _Edited:
             self._steps(case)
             if new := set(self._trials.coverage([case])[0][0]) - seen:
                 self._trials.observe(case, _UNLIMITED, 0)
-                first, *columns = self._trials.edits()
+                first, *columns = self._trials.edits(RANKS)
                 for number, (home, line, rank, _, adds, _) in enumerate(zip(*columns), first):
-                    if home in self._own and rank <= MAX_RANK and (not seen or (home, line) in new):
+                    if home in self._own and (not seen or (home, line) in new):
                         found.append((rank, adds, number))
                         self._lines[number] = line
                 seen |= new
