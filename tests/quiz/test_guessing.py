@@ -60,6 +60,15 @@ def test_a_formula_does_not_stand_out_by_its_length():
     assert max(rates.values()) < 0.42, rates.most_common(3)
 
 
+def test_no_decoy_divides_a_power_by_its_own_base():
+    @question
+    def square(q):
+        q.ask_formula("?", "3 x^2", {"x": ()}, mistakes={"No factor.": "x^2"})
+
+    drawn = (as_multiple_choice(square, square.draw(seed), seed) for seed in range(40))
+    assert not [option for one in drawn for option in one.parts[0].options if "x^{2}}{x}" in option]
+
+
 def test_no_other_option_would_earn_marks_if_it_were_typed():
     bank = load_questions(Course(ROOT)).values()
     for asked, seed in [*((one, 0) for one in bank), *((most_changes_are_right_too, n) for n in range(20))]:

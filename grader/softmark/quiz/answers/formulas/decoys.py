@@ -111,13 +111,18 @@ def _places(node: Expression, is_term: bool = True) -> Iterator[tuple[Expression
                 yield place, takes_factor and not (is_chained and place is operand)
 
 
+def _has_factor(node: Expression, extra: Expression) -> bool:
+    """By itself or in a power."""
+    return any(f == extra or (f.operation in _POWERS and extra in f.operands) for f in factors_of(node))
+
+
 def _times(extra: Expression, node: Expression) -> Iterator[Expression]:
     factors = factors_of(node)
-    if node.operation == "/" and extra in factors_of(node.operands[1]):
+    if node.operation == "/" and _has_factor(node.operands[1], extra):
         return  # it would cancel
     if node.operation in ("negative", "/"):
         yield from (apply(node.operation, top, *node.operands[1:]) for top in _times(extra, node.operands[0]))
-    elif extra in factors or any(extra in f.operands for f in factors if f.operation in _POWERS):
+    elif _has_factor(node, extra):
         return
     elif extra.is_scalar:
         at = factors[0].operation == "number"
@@ -133,9 +138,9 @@ def _times(extra: Expression, node: Expression) -> Iterator[Expression]:
 def _over(extra: Expression, node: Expression) -> Iterator[Expression]:
     if node.operation == "negative":
         yield from (apply("negative", own) for own in _over(extra, node.operands[0]))
-    elif node.operation == "/" and extra not in factors_of(node.operands[0]) and extra.is_scalar:
+    elif node.operation == "/" and not _has_factor(node.operands[0], extra) and extra.is_scalar:
         yield from (apply("/", node.operands[0], bottom) for bottom in _times(extra, node.operands[1]))
-    elif extra.is_scalar and extra not in factors_of(node) and node.operation != "/":
+    elif extra.is_scalar and not _has_factor(node, extra) and node.operation != "/":
         yield apply("/", node, extra)
 
 
