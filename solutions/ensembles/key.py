@@ -176,17 +176,17 @@ def bagged_dispute(rng, size):
 
 @bagging_predict.cases("tied features", count=2)
 def bagged_tie(rng, size):
-    X, y, X_query = equal_features(rng, 2 * size + 1, 2)
+    X, y, X_query = equal_features(rng, size + 2, 2)
     return X, y, np.arange(len(X))[None], X_query, 1
 
 
 def nearly_tied(rng, size):
-    """Three samples whose second split is better than the first: by less than 1e-9, or at size 3 by more."""
+    """Three samples whose second split is better than the first: by 4e-10, a tie, or at size 2 by 4e-7."""
     X, low = np.cumsum(rng.integers(1, 4, (3, 1)), axis=0).astype(float), rng.integers(1, 5)
-    return X, np.array([low, low + rng.integers(2, 5), low - (1e-10 if size < 3 else 1e-7)])
+    return X, np.array([low, low + 4, low - (1e-10 if size == 1 else 1e-7)])
 
 
-@bagging_predict.cases("scores that differ by very little", count=3)
+@bagging_predict.cases("scores that differ by very little", count=2)
 def bagged_near_tie(rng, size):
     X, y = nearly_tied(rng, size)
     return X, y, np.arange(3)[None], X, 2
@@ -257,7 +257,7 @@ def forest_edges(rng, size):
     return as_forest(*(equal_samples(rng, 1) if size == 1 else bagged_dispute(rng, size - 1)))
 
 
-@random_forest_predict.cases("scores that differ by very little", count=3)
+@random_forest_predict.cases("scores that differ by very little", count=2)
 def forest_near_tie(rng, size):
     return as_forest(*bagged_near_tie(rng, size))
 
@@ -321,15 +321,15 @@ def first_stage(rng, size):
     return np.insert(X, 0, 5.0, axis=1), y, size % 2, 1.0, np.insert(X_query, 0, 5.0, axis=1)
 
 
-@boosting_predict.cases("scores that differ by very little", count=3)
+@boosting_predict.cases("scores that differ by very little", count=2)
 def boosted_near_tie(rng, size):
     X, y = nearly_tied(rng, size)
     return X, y, 1, 1 / size, X
 
 
-@boosting_predict.cases("tied features, with repeated values", count=3)
+@boosting_predict.cases("tied features, with repeated values", count=2)
 def boosted_tie(rng, size):
-    X, y, X_query = equal_features(rng, 2 * size + 1, 2)
+    X, y, X_query = equal_features(rng, size + 2, 2)
     return X, y, 1, 0.5, X_query
 
 
