@@ -125,6 +125,10 @@ def changed(node: Any, **fields: Any) -> Any:
     return copy
 
 
+def place_at(line: int) -> dict[str, Any]:
+    return {"lineno": line, "end_lineno": line, "col_offset": 0, "end_col_offset": 0}
+
+
 def placed(node: Any, line: int) -> Any:
     """Give a line to each node that has none, as the compiler demands."""
     if isinstance(node, list):
@@ -135,7 +139,7 @@ def placed(node: Any, line: int) -> Any:
             return node
         node.is_placed = True
         if "lineno" in node._attributes and not hasattr(node, "lineno"):
-            vars(node).update(lineno=line, end_lineno=line, col_offset=0, end_col_offset=0)
+            vars(node).update(place_at(line))
         for name in node._fields:
             placed(getattr(node, name, None), line)
     return node

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...loaders.steps import Passage
-from .patterns import ROOTS, Sort, changed, fill, parsed, placed
+from .patterns import ROOTS, Sort, changed, fill, parsed, place_at, placed
 
 MAX_FUNCTIONS, MAX_NODES = 30, 5000  # in one answer; what lies beyond is left as it is
 MAX_SIGHTINGS, MAX_NUMBERS = 300, 64  # of one expression, and of one value
@@ -182,11 +182,9 @@ class Watch:
         if not isinstance(node, ast.expr) or not is_read or isinstance(node, (ast.Slice, ast.Starred)):
             return copy
         self.nodes.append(node)
-        call = placed(
-            ast.Call(ast.Name(_SEE, ast.Load()), [ast.Constant(len(self.nodes) - 1)], []), node.lineno
-        )
-        call.args.append(copy)
-        return call
+        place = place_at(node.lineno)
+        number = ast.Constant(len(self.nodes) - 1, **place)
+        return ast.Call(ast.Name(_SEE, ast.Load(), **place), [number, copy], [], **place)
 
 
 def sort_of(value: object) -> Sort:

@@ -63,11 +63,12 @@ class RemoteTrials:
         return list(map(Result, (outcomes[at] for at in which), steps, marks.tolist()))
 
     def coverage(self, cases: Sequence[int]) -> dict[int, tuple[set[Line], Line | None]]:
-        rows = self._ask([([(int, int)], [(int, int)])], "coverage", list(cases))
+        rows = self._ask([([int], [int], [(int, int)])], "coverage", list(cases))
         if len(rows) != len(cases):
             raise Malformed
         return {
-            case: (set(lines), next(iter(raised_at), None)) for case, (lines, raised_at) in zip(cases, rows)
+            case: (set(zip(homes, lines)), next(iter(raised_at), None))
+            for case, (homes, lines, raised_at) in zip(cases, rows)
         }
 
     def observe(self, case: int, limit: int, most: int = 0) -> list[float]:

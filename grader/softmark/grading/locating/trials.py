@@ -134,10 +134,13 @@ class Trials:
         rows = [(kind, value, list(changed), error) for kind, value, changed, error in outcomes]
         return rows, which, steps, marks
 
-    def coverage(self, cases: Sequence[int]) -> list[tuple[list[Line], list[Line]]]:
-        """On each case, the lines that the unedited code ran, and the one at which it raised an exception."""
-        runs = (self._unedited[case] for case in cases)
-        return [(self._own(sorted(run.lines)), self._own(run.raised_at)[-1:]) for run in runs]
+    def coverage(self, cases: Sequence[int]) -> list[tuple[list[int], list[int], list[Line]]]:
+        """On each case, the lines that the unedited code ran, in two columns, and any at which it raised."""
+        rows = []
+        for run in (self._unedited[case] for case in cases):
+            ran = self._own(sorted(run.lines))
+            rows.append(([home for home, _ in ran], [line for _, line in ran], self._own(run.raised_at)[-1:]))
+        return rows
 
     def keep(self, number: int) -> None:
         """Build on this edit from now on, in place of any that was kept before."""

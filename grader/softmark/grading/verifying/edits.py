@@ -174,7 +174,8 @@ class _Edited:
         # In the smallest case, sizes are alike by chance, which would hide edits that change a shape.
         for case in [min(2, cases - 1), *range(cases)]:
             self._steps(case)
-            if new := set(self._trials.coverage([case])[0][0]) - seen:
+            ((homes, lines, _),) = self._trials.coverage([case])
+            if new := set(zip(homes, lines)) - seen:
                 self._trials.observe(case, _UNLIMITED, 0)
                 first, *columns = self._trials.edits(RANKS)
                 for number, (home, line, rank, _, adds, _) in enumerate(zip(*columns), first):
