@@ -49,6 +49,8 @@ WRONG = {
     "one_edit": ("ridge_fit", ONE_EDIT),
     "again": ("ridge_fit", ONE_EDIT),
     "two_edits": ("ridge_fit", RIDGE.replace("+ n * lam", "- n * lam").replace("y_mean - x_", "y_mean + x_")),
+    "stray_comma": ("q_update", UPDATE.replace("return new", "return new,")),
+    "stray_brackets": ("q_update", UPDATE.replace("return new", "return [new]")),
     "helper": ("information_gain", GAIN.replace("p * np.log2(p)", "p * p * np.log2(p)")),
     "astray": ("q_update", UPDATE.replace("np.max(Q[s_next])", "np.tanh(np.sum(Q[s_next] ** 3))")),
     "astray_at_once": (
@@ -126,6 +128,8 @@ def graded(tmp_path_factory):
     [
         ("one_edit", 7, "A small change to one line .* which variables it uses.\nAt line 7: `A = X.T @ X"),
         ("helper", 5, "A small change to one line .*\nAt line 5"),
+        ("stray_comma", 7, "A small change to one line .*\nAt line 7"),
+        ("stray_brackets", 7, "A small change to one line .*\nAt line 7"),
         ("astray", None, "first value that our own solutions never work out comes from line 5"),
         ("empty", None, "first value that our own solutions never work out comes from line 5"),
         ("inside_a_call", 9, "A small change to one line .* worked out first"),
