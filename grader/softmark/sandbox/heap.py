@@ -2,11 +2,32 @@
 
 import ctypes
 import gc
+import mmap
+import re
+from contextlib import suppress
 from itertools import pairwise, repeat
 from typing import Any
 
 _POOL = 16384  # Python keeps small objects of one size together, in pools of this many bytes
 _MAX_ROUNDS = 200
+_MADV_POPULATE_WRITE = 23  # from Linux 5.14; before that, the call does nothing
+_INHERITED = re.compile(rb"\x80+")  # in the top bytes of the page map: present, and mapped by others too
+
+
+def copy_inherited_pages() -> None:
+    """Each fork updates a count on every page, so servers that shared pages would slow each other."""
+    advise, page = ctypes.CDLL(None).madvise, mmap.PAGESIZE
+    advise.argtypes = [ctypes.c_size_t, ctypes.c_size_t, ctypes.c_int]
+    with (
+        suppress(OSError),
+        open("/proc/self/maps", "rb") as maps,
+        open("/proc/self/pagemap", "rb", 0) as flags,
+    ):
+        for span in re.findall(rb"(?m)^(\w+)-(\w+) rw-p", maps.read()):
+            start, end = (int(address, 16) for address in span)
+            flags.seek(start // page * 8)
+            for run in _INHERITED.finditer(flags.read((end - start) // page * 8)[7::8]):
+                advise(start + run.start() * page, len(run[0]) * page, _MADV_POPULATE_WRITE)
 
 
 def fill_gaps() -> None:

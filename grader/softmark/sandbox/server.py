@@ -17,7 +17,7 @@ from typing import NamedTuple, NoReturn
 
 from .channel import Channel
 from .files import ListedModules, enter_chroot, enter_landlock, unshare
-from .heap import fill_gaps
+from .heap import copy_inherited_pages, fill_gaps
 from .inside import keep_to_one_core, limit_memory
 from .libraries import reserved_mb
 from .protocol import COMPANION, MAX_THREADS, READY, REPORT, SPAWN, STATUS, WORKER, Orders
@@ -54,6 +54,7 @@ def main(control: socket.socket, loaded: Loaded | str) -> None:
         with suppress(OSError):  # a core may have been taken away since
             os.sched_setaffinity(0, orders.cores)
         syscalls = _Filter(len(orders.syscalls) // 8, orders.syscalls)
+        copy_inherited_pages()
         unshare(keep=control.fileno())
         quota = ThreadQuota() if loaded.has_packages else None
         limit_memory(orders.memory_mb + reserved_mb(), orders.companion_mb)
