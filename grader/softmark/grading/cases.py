@@ -60,8 +60,8 @@ class Case:
 
     @cached_property
     def call(self) -> Call:
-        """The request, taken apart here if it is only numbers and arrays, to spare every worker that work."""
-        if not all(map(_is_real, self.arguments)):
+        """The request, taken apart here if it is only numbers, text and arrays, to spare every worker that."""
+        if not all(map(_is_simple, self.arguments)):
             return self.request
         return [
             (one.shape, one.dtype.str, one.tobytes()) if type(one) is np.ndarray else one
@@ -74,10 +74,10 @@ class Case:
         return {}
 
 
-def _is_real(value: Any) -> bool:
+def _is_simple(value: Any) -> bool:
     if type(value) is np.ndarray or isinstance(value, np.generic):
         return value.dtype.kind in "biuf"
-    return isinstance(value, (int, float))
+    return isinstance(value, (int, float, str))
 
 
 def arguments_of(call: Call, revive: Callable[[list[Any]], Any]) -> Sequence[Any]:

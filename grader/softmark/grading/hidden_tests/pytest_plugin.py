@@ -1,6 +1,8 @@
 """Hidden pytest tests. They are collected once, and run in the judge against each submission in turn."""
 
+import inspect
 import io
+import os
 import traceback
 from collections.abc import Callable, Iterable
 from contextlib import closing, redirect_stderr, redirect_stdout
@@ -24,7 +26,7 @@ from ...sandbox.bounded import bounded
 from ...sandbox.process import Stopped
 from ..scoring import TEST_SECONDS
 from .metrics import Measured, Scale, Unmeasurable, measure, measured_item, read_predictions
-from .rehearsal import References, Rehearsal, StudentNames, is_own_slip, misspellings
+from .rehearsal import References, Rehearsal, StudentNames, calls_in, is_own_slip, misspellings
 
 # The course's own pytest settings and the machine's plugins must not change a score.
 _OPTIONS = ["-c", str(Path(__file__).with_name("pytest.ini")), "--disable-plugin-autoload"]
@@ -39,6 +41,7 @@ class HiddenTest:
     exercise: str | None
     points: float
     file: Path
+    is_plain: bool  # it needs nothing of pytest's but a call
     items: list[pytest.Function] = field(default_factory=list)
 
     def uses(self, fixture: str) -> bool:
@@ -73,6 +76,9 @@ class HiddenTests:
                 _check_metric(test, assignment)
             modules = {test.file: test.items[0].module for test in self.tests}
             self.misspellings = {file: misspellings(file, vars(module)) for file, module in modules.items()}
+            for file in modules:
+                calls_in(file.read_bytes())  # now, or each student's fork would
+            self._has_conftest = bool(config.pluginmanager._conftest_plugins)
 
     def run(
         self, test: HiddenTest, look_up: Callable[[str], Any], stream: str, predictions: bytes = b""
@@ -135,10 +141,26 @@ class HiddenTests:
         activate(self._assignment.root)
         with redirect_stdout(io.StringIO()), redirect_stderr(io.StringIO()), np.errstate(all="ignore"):
             for item in test.items:
-                runtestprotocol(item, log=False)
+                if test.is_plain and not self._has_conftest:
+                    self._call(item)
+                else:
+                    runtestprotocol(item, log=False)
                 if self._error:
                     break
         return self._error, asked
+
+    def _call(self, item: pytest.Function) -> None:
+        """pytest's own setting up and reporting take longer than most tests do."""
+        given = {"student": self._student, "rng": self._rng(item.name)}
+        try:
+            item.obj(**{name: given[name] for name in item._fixtureinfo.argnames})
+        except (pytest.exit.Exception, KeyboardInterrupt):
+            raise
+        except BaseException as error:
+            self._error = error
+
+    def _rng(self, test: str) -> np.random.Generator:
+        return np.random.default_rng(derive_seed(self._stream, test))
 
     def _own_fault(self, test: HiddenTest, error: BaseException, asked: list[str]) -> str:
         if isinstance(error, (pytest.skip.Exception, pytest.FixtureLookupError)):
@@ -156,7 +178,7 @@ class HiddenTests:
 
     @pytest.fixture
     def rng(self, request: pytest.FixtureRequest) -> np.random.Generator:
-        return np.random.default_rng(derive_seed(self._stream, request.node.name))
+        return self._rng(request.node.name)
 
     @pytest.fixture
     def metric(self, request: pytest.FixtureRequest) -> Callable[..., None]:
@@ -207,9 +229,22 @@ def _gather(items: list[pytest.Function]) -> list[HiddenTest]:
             if weight <= 0:
                 raise SoftmarkError(f"{item.path}: give {item.originalname} more than 0 points.")
             title = title or name.replace("_", " ")
-            tests[key] = HiddenTest(name, title, exercise.args[0] if exercise else None, weight, item.path)
+            owner = exercise.args[0] if exercise else None
+            tests[key] = HiddenTest(name, title, owner, weight, item.path, _is_plain(item))
         tests[key].items.append(item)
     return list(tests.values())
+
+
+def _is_plain(item: pytest.Function) -> bool:
+    fixtures = item._fixtureinfo.name2fixturedefs.values()
+    return (
+        type(item) is pytest.Function
+        and item.cls is None
+        and not (inspect.iscoroutinefunction(item.obj) or inspect.isasyncgenfunction(item.obj))
+        and {*item._fixtureinfo.argnames} <= {"student", "rng"}
+        and all(isinstance(getattr(last.func, "__self__", None), HiddenTests) for *_, last in fixtures)
+        and {mark.name for mark in item.iter_markers()} <= {"exercise", "points"}
+    )
 
 
 def _check_metric(test: HiddenTest, assignment: Assignment) -> None:
@@ -225,7 +260,8 @@ def _check_metric(test: HiddenTest, assignment: Assignment) -> None:
 def _last_line(test: HiddenTest, error: BaseException) -> tuple[FrameType, int] | None:
     """The last line that ran in the test's file, or in another under solutions/."""
     places = traceback.walk_tb(error.__traceback__)
-    own = [at for at in places if Path(at[0].f_code.co_filename).is_relative_to(test.file.parents[1])]
+    folder = os.path.join(test.file.parents[1], "")
+    own = [at for at in places if at[0].f_code.co_filename.startswith(folder)]
     return own[-1] if own else None
 
 

@@ -6,6 +6,7 @@ import dis
 import inspect
 from collections.abc import Callable, Mapping
 from contextlib import suppress
+from functools import lru_cache
 from itertools import takewhile
 from pathlib import Path
 from queue import SimpleQueue
@@ -76,11 +77,14 @@ def is_own_slip(error: BaseException, place: tuple[FrameType, int] | None) -> bo
 
 def _fails_alone_at(frame: FrameType, line: int, error: Exception) -> bool:
     return any(
-        isinstance(call, ast.Call)
-        and call.lineno <= line <= (call.end_lineno or 0)
-        and _fails_alone(call, frame, error)
-        for call in ast.walk(ast.parse(Path(frame.f_code.co_filename).read_bytes()))
+        call.lineno <= line <= (call.end_lineno or 0) and _fails_alone(call, frame, error)
+        for call in calls_in(Path(frame.f_code.co_filename).read_bytes())
     )
+
+
+@lru_cache(maxsize=64)
+def calls_in(source: bytes) -> list[ast.Call]:
+    return [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call)]
 
 
 def _fails_alone(call: ast.Call, frame: FrameType, error: Exception) -> bool:
