@@ -1,11 +1,11 @@
 """The edits that drop, move or add a whole statement."""
 
 import ast
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import partial
 from typing import Any
 
-from .patterns import changed, fill, parsed
+from .patterns import Sort, changed, fill, parsed
 
 Block = list[ast.stmt]
 Proposal = tuple[int, int, str, Callable[[], Block]]  # the line, the rank, the kind, and the new block
@@ -40,6 +40,25 @@ def block_edits(
             yield last.end_lineno or last.lineno, 1, "return", partial(_joined, block, ending, [])
 
 
+def missing_updates(loop: ast.For | ast.While, sorts: Mapping[str, Sort]) -> Iterator[Proposal]:
+    """End each round by renewing a variable that the loop reads and never sets."""
+    names = [node for node in ast.walk(loop) if isinstance(node, ast.Name) and node.id in sorts]
+    renewed = dict.fromkeys(name.id for name in names if isinstance(name.ctx, ast.Store))
+    start = loop.body[0].lineno if isinstance(loop, ast.For) else loop.lineno
+    first_read: dict[str, int] = {}
+    for name in sorted(names, key=lambda name: name.lineno):
+        if name.id not in renewed and name.lineno >= start:
+            first_read.setdefault(name.id, name.lineno)
+    for stale, line in first_read.items():
+        updates = [f"{stale} = {new}" for new in renewed if sorts[new] == sorts[stale]]
+        for update in updates + [f"{stale} += 1"] * (sorts[stale] == Sort("int")):
+            yield line, 2, "stale", partial(_with_last, loop.body, update)
+
+
+def _with_last(block: Block, statement: str) -> Block:
+    return [*block, fill(parsed(statement), {})]
+
+
 def _is_remark(statement: ast.stmt) -> bool:
     return isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Constant)
 
@@ -56,6 +75,14 @@ def _in_place_of(statement: ast.stmt, variables: Sequence[str]) -> Iterator[tupl
             yield line, 0, "condition", [ast.Continue()]
         case ast.Continue():
             yield line, 0, "condition", [ast.Break()]
+        case ast.Return(value=ast.Constant()):  # outside a loop, these do not compile
+            yield line, 1, "return", [ast.Continue()]
+            yield line, 1, "return", [ast.Break()]
+        case ast.Expr(value=ast.Call(func=ast.Attribute(items, "pop"), args=[at])) | ast.Delete(
+            [ast.Subscript(items, at)]
+        ):
+            for blank in ("A[B] = np.inf", "A[B] = -np.inf"):
+                yield line, 1, "update", [fill(parsed(blank), {"A": items, "B": at})]
         case ast.Expr(value=ast.Call(func=ast.Name(id="print"), args=[value])):
             yield line, 0, "return", [ast.Return(value)]
         case ast.Expr(value=value):

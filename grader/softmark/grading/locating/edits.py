@@ -16,7 +16,7 @@ from operator import attrgetter
 from typing import Any
 
 from . import forms, rules
-from .blocks import block_edits
+from .blocks import block_edits, missing_updates
 from .forms import Make, Proposal
 from .patterns import (
     ROOTS,
@@ -128,6 +128,7 @@ class _Editor:
         self.steps = {name for name in targets if reads[name] == 1} - set(self.parameters)
         self.repeats = Counter((name.id, name.lineno) for name in names)
         self.neighbours = set(map(frozenset, pairwise(self.bound_at)))
+        self.items = [getattr(node.target, "id", "") for node in nodes if isinstance(node, ast.For)]
         selves = (node for node in nodes if isinstance(node, ast.Attribute))
         self.members = sorted({n.attr for n in selves if getattr(n.value, "id", "") == "self"})
 
@@ -141,6 +142,9 @@ class _Editor:
             if children and isinstance(children[0][1], ast.stmt):
                 for line, rank, kind, make in block_edits(holder, value, list(self.bound_at), self._ran):
                     self.found.append(Edit(line, kind, rank, holder, name, None, make))
+                if name == "body" and isinstance(holder, (ast.For, ast.While)):
+                    for line, rank, kind, make in missing_updates(holder, self.facts.variables):
+                        self.found.append(Edit(line, kind, rank, holder, name, None, make))
             for index, child in children:
                 if not getattr(child, "_fields", ()) or isinstance(child, ast.JoinedStr):
                     continue
@@ -225,6 +229,10 @@ class _Editor:
         sorts = {name: sort for name, sort in known.items() if sort}
         if hole == "U":
             return [name for name, sort in sorts.items() if sort.is_numeric]
+        if hole == "K":
+            return [name for name, sort in sorts.items() if sort.kind == "int" and len(sort.shape) == 1]
+        if hole == "W":
+            return [name for name, sort in sorts.items() if sort.kind == "sequence" or len(sort.shape) == 1]
         if hole == "S":
             return [
                 n
@@ -236,7 +244,9 @@ class _Editor:
             for axis, size in enumerate(sorts[name].shape if name in sorts else ()):
                 lengths[size] = f"{name}.shape[{axis}]" if axis else f"len({name})"
         counts = [name for name, sort in sorts.items() if sort == Sort("int")]
-        return [*(n for n in counts if n in self.parameters or n in self.unused), *lengths.values()]
+        items = [n for n in self.items if n in sorts and (sorts[n].shape or sorts[n].kind == "sequence")]
+        counts = [name for name in counts if name in self.parameters or name in self.unused]
+        return [*counts, *lengths.values(), *(f"len({name})" for name in items)]
 
     def _by_form(self, node: ast.expr | ast.stmt, holder: ast.AST) -> Iterator[Proposal]:
         match node:
@@ -330,10 +340,12 @@ class _Editor:
             yield (0 if is_likely else rank), "variable", partial(changed, node, id=name)
 
     def _renamings(self, statement: ast.stmt, value: ast.expr) -> Iterator[Proposal]:
-        """The same wrong variable, all along one line."""
+        """The same wrong variable or function, all along one line."""
         names = [node for node in ast.walk(value) if isinstance(node, ast.Name)]
         counts = Counter(name.id for name in names)
         for name in {name.id: name for name in names if counts[name.id] > 1}.values():
+            for rank, kind, make in forms.functions(name) if name.id not in self.bound_at else ():
+                yield rank + 1, kind, partial(_renamed, statement, value, name.id, make)
             for rank, kind, make in self._variables(name) if name.id not in ("np", "math", "self") else ():
                 yield rank + 1, kind, partial(_renamed, statement, value, name.id, make)
 

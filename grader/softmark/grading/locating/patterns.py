@@ -59,7 +59,7 @@ class Rule(NamedTuple):
 
 def parsed_rules(table: list[tuple[int, str, str, str]]) -> list[Rule]:
     def replacement(text: str) -> tuple[ast.AST, str]:
-        return parsed(text), "".join(re.findall(r"\b[NSU]\b", text)[:1])
+        return parsed(text), "".join(re.findall(r"\b[NSUKW]\b", text)[:1])
 
     return [
         Rule(rank, kind, parsed(pattern), list(map(replacement, replacements.split(" | "))))

@@ -1,7 +1,8 @@
 """The generic edits, as data. A rank of 0 is for the commonest slips, which are tried first.
 
-`patterns.py` explains the holes. Three more appear only on the right, and stand for each choice in turn:
-N for a count, S for a single number that has a name, and U for any numeric variable.
+`patterns.py` explains the holes. Five more appear only on the right, and stand for each choice in turn:
+N for a count, S for a single number that has a name, U for any numeric variable, K for a variable that holds
+positions, and W for one that holds a row of values.
 """
 
 # What a student is told to look at, by the kind of fault.
@@ -29,6 +30,7 @@ KINDS = {
     "type": "look at the type of the values",
     "copy": "look at whether it shares or changes data that is needed as it was",
     "update": "look at how the variable is updated",
+    "stale": "look for a variable that is never updated",
     "placement": "look at where it stands: its indentation, and what comes before it",
     "return": "look at what is returned, and when",
 }
@@ -145,6 +147,11 @@ REWRITES: list[Rule] = [
     (0, "order", "A[::-1]", "A"),
     (0, "order", "A(B)[::-1]", 'A(-B, kind="stable")'),
     (0, "order", "A(B, kind=C)[::-1]", "A(-B, kind=C)"),
+    (0, "order", "A(B, axis=C)[:, ::-1]", 'A(-B, axis=C, kind="stable")'),
+    (0, "order", "A(B, axis=C, kind=D)[:, ::-1]", "A(-B, axis=C, kind=D)"),
+    (0, "order", "A.argsort()[::-1]", '(-A).argsort(kind="stable")'),
+    (0, "function", "np.union1d(A, B)", "np.concatenate([A, B])"),
+    (1, "missing step", "M[A, B]", "M[A].max()"),
     (0, "index", "M[A]", "M[:, A]"),
     (0, "index", "M[:, A]", "M[A]"),
     (1, "index", "M[:, Z]", "M[np.arange(len(M)), Z]"),
@@ -158,6 +165,7 @@ REWRITES: list[Rule] = [
     (0, "shape", "A,", "A"),
     (0, "type", "np.zeros_like(A)", "np.zeros_like(A, dtype=float)"),
     (0, "type", "A.copy()", "A.astype(float)"),
+    (0, "copy", "V[:]", "V.astype(float)"),
     (0, "copy", "[A] * B", "[A for _ in range(B)]"),
     (0, "update", "A = B", "A += B"),
     (1, "update", "A = F", "A -= F | A *= F"),
@@ -188,6 +196,10 @@ WRAPS: list[Rule] = [
     (0, "off by one", "I", "I + 1 | I - 1"),
     (1, "factor", "I", "2 * I | I * N"),
     (2, "term", "I", "I + N | I - N"),
+    (2, "term", "Z", "Z + U | Z - U"),
+    (1, "index", "Z", "W[Z]"),
+    (2, "index", "I", "W[I]"),
+    (2, "index", "V", "V[K]"),
     (1, "missing step", "F", "abs(F)"),
     (1, "power", "F", "F ** 2 | F ** 0.5"),
     (1, "type", "Z", "Z.astype(float)"),
@@ -209,6 +221,7 @@ SCALINGS: list[Rule] = [
     (2, "factor", "F", "F / S | F * (1 - S) | F / N ** 0.5"),
     (2, "term", "F", "F + U | F - U | F + 1 | F - 1"),
     (3, "factor", "F", "F * U"),
+    (3, "term", "F", "(F + U) / 2"),
 ]
 
 # For a variable by itself.
@@ -265,6 +278,11 @@ OPTIONS: list[tuple[frozenset[str], str, list[str]]] = [
     ),
     (frozenset({"argsort"}), "option", ['kind="stable"']),
     (frozenset({"sort", "sorted"}), "order", ["reverse=True"]),
+    (
+        frozenset({"min", "max", "sort", "sorted"}),
+        "order",
+        [f"key=lambda t: t[{at}]" for at in (0, 1, "::-1")],
+    ),
     (frozenset({"norm"}), "option", ["ord=2"]),
     (frozenset({"array", "asarray", "full", "copy", "empty_like", "full_like"}), "type", ["dtype=float"]),
 ]
