@@ -40,23 +40,33 @@ def block_edits(
             yield last.end_lineno or last.lineno, 1, "return", partial(_joined, block, ending, [])
 
 
-def missing_updates(loop: ast.For | ast.While, sorts: Mapping[str, Sort]) -> Iterator[Proposal]:
-    """End each round by renewing a variable that the loop reads and never sets."""
-    names = [node for node in ast.walk(loop) if isinstance(node, ast.Name) and node.id in sorts]
-    renewed = dict.fromkeys(name.id for name in names if isinstance(name.ctx, ast.Store))
-    start = loop.body[0].lineno if isinstance(loop, ast.For) else loop.lineno
-    first_read: dict[str, int] = {}
-    for name in sorted(names, key=lambda name: name.lineno):
-        if name.id not in renewed and name.lineno >= start:
-            first_read.setdefault(name.id, name.lineno)
-    for stale, line in first_read.items():
-        updates = [f"{stale} = {new}" for new in renewed if sorts[new] == sorts[stale]]
-        for update in updates + [f"{stale} += 1"] * (sorts[stale] == Sort("int")):
-            yield line, 2, "stale", partial(_with_last, loop.body, update)
+def missing_updates(
+    loop: ast.stmt, holder: ast.AST, block: Block, sorts: Mapping[str, Sort]
+) -> Iterator[Proposal]:
+    """End a block within a loop by renewing a variable that the block reads and never sets."""
+    if isinstance(block[-1], (ast.Return, ast.Break, ast.Continue)):
+        return
+    heading = [holder.test] if isinstance(holder, (ast.If, ast.While)) else []
+    reads = [node for part in (*heading, *block) for node in ast.walk(part) if isinstance(node, ast.Name)]
+    first_read = {name.id: name.lineno for name in sorted(reads, key=lambda name: -name.lineno)}
+    renewed, settled = _set_in([loop]), _set_in([*block, getattr(loop, "target", ast.Pass())])
+    for stale in sorted((first_read.keys() & sorts.keys()) - settled):
+        if stale in renewed:  # by another branch
+            updates = ["= 1"] * (sorts[stale] == Sort("int"))
+        else:
+            updates = [f"= {new}" for new in sorted(renewed) if sorts.get(new) == sorts[stale]]
+            updates += ["+= 1"] * (sorts[stale] == Sort("int"))
+        for update in updates:
+            yield first_read[stale], 2, "stale", partial(_with_last, block, f"{stale} {update}")
 
 
 def _with_last(block: Block, statement: str) -> Block:
     return [*block, fill(parsed(statement), {})]
+
+
+def _set_in(trees: Sequence[ast.AST]) -> set[str]:
+    names = (node for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Name))
+    return {name.id for name in names if isinstance(name.ctx, ast.Store)}
 
 
 def _is_remark(statement: ast.stmt) -> bool:
@@ -83,6 +93,9 @@ def _in_place_of(statement: ast.stmt, variables: Sequence[str]) -> Iterator[tupl
         ):
             for blank in ("A[B] = np.inf", "A[B] = -np.inf"):
                 yield line, 1, "update", [fill(parsed(blank), {"A": items, "B": at})]
+        case ast.AugAssign(ast.Subscript(array, at), ast.Add(), value):  # which counts a repeated index once
+            adding = fill(parsed("np.add.at(A, B, C)"), {"A": array, "B": at, "C": value})
+            yield line, 1, "update", [ast.Expr(adding)]
         case ast.Expr(value=ast.Call(func=ast.Name(id="print"), args=[value])):
             yield line, 0, "return", [ast.Return(value)]
         case ast.Expr(value=value):

@@ -38,8 +38,8 @@ from .patterns import (
 LIKELY, OTHERS, EVERY_RANK = (-1, 0), (1, 3), (-1, 3)  # each the first rank and the last
 _SKIPPED = ("decorator_list", "returns", "annotation", "pattern")
 _NO_VALUE = (ast.Slice, ast.Starred, ast.JoinedStr, ast.Lambda, ast.Constant, ast.GeneratorExp)
-_WRAPS, _SCALINGS, _COPIES, _ALL_REWRITES = map(
-    parsed_rules, (rules.WRAPS, rules.SCALINGS, rules.COPIES, rules.REWRITES)
+_WRAPS, _SCALINGS, _ALIASES, _ALL_REWRITES = map(
+    parsed_rules, (rules.WRAPS, rules.SCALINGS, rules.ALIASES, rules.REWRITES)
 )
 
 
@@ -129,6 +129,8 @@ class _Editor:
         self.repeats = Counter((name.id, name.lineno) for name in names)
         self.neighbours = set(map(frozenset, pairwise(self.bound_at)))
         self.items = [getattr(node.target, "id", "") for node in nodes if isinstance(node, ast.For)]
+        loops = (node for node in nodes if isinstance(node, (ast.For, ast.While)))
+        self._loops = {part: loop for loop in loops for part in ast.walk(loop)}  # the innermost wins
         selves = (node for node in nodes if isinstance(node, ast.Attribute))
         self.members = sorted({n.attr for n in selves if getattr(n.value, "id", "") == "self"})
 
@@ -142,8 +144,8 @@ class _Editor:
             if children and isinstance(children[0][1], ast.stmt):
                 for line, rank, kind, make in block_edits(holder, value, list(self.bound_at), self._ran):
                     self.found.append(Edit(line, kind, rank, holder, name, None, make))
-                if name == "body" and isinstance(holder, (ast.For, ast.While)):
-                    for line, rank, kind, make in missing_updates(holder, self.facts.variables):
+                if (loop := self._loops.get(holder)) and self._last_rank > 0 and self._ran(value[-1]):
+                    for line, rank, kind, make in missing_updates(loop, holder, value, self.facts.variables):
                         self.found.append(Edit(line, kind, rank, holder, name, None, make))
             for index, child in children:
                 if not getattr(child, "_fields", ()) or isinstance(child, ast.JoinedStr):
@@ -197,7 +199,7 @@ class _Editor:
             for rank, kind, make in self._by_rules(_SCALINGS, node):
                 yield rank + (not is_whole and (is_name or rank == 0)), kind, make
         if is_name and (isinstance(holder, (ast.Assign, ast.For)) or forms.called(holder) == "append"):
-            yield from self._by_rules(_COPIES, node)
+            yield from self._by_rules(_ALIASES, node)
 
     def _is_global(self, node: ast.AST) -> bool:
         """Such as `np.linalg`."""
@@ -277,8 +279,15 @@ class _Editor:
             case ast.BinOp():
                 yield from forms.into_call(node)
             case ast.Tuple() | ast.List():
-                yield from forms.swaps(
-                    node, "elts", "index" if isinstance(holder, ast.Subscript) else "order"
+                is_index = isinstance(holder, ast.Subscript)
+                yield from forms.swaps(node, "elts", "index" if is_index else "order")
+                yield from forms.windows(node, self._choices("N", node.lineno)) if is_index else ()
+            case ast.Compare(ops=[ast.Eq() | ast.NotEq() as op], comparators=[ast.BoolOp(values=values)]):
+                among = {"ops": [ast.In() if isinstance(op, ast.Eq) else ast.NotIn()]}
+                yield (
+                    0,
+                    "comparison",
+                    partial(changed, node, comparators=[ast.Tuple(values, ast.Load())], **among),
                 )
             case ast.BoolOp(op=op, values=values):
                 yield (
@@ -291,6 +300,7 @@ class _Editor:
                     yield 0, "condition", partial(changed, node, values=rest * 2 if len(rest) < 2 else rest)
             case ast.Assign() | ast.AugAssign() | ast.Return() if node.value:
                 yield from self._renamings(node, node.value)
+                yield from forms.repeated_functions(node, node.value)
         if isinstance(holder, (ast.BinOp, ast.Call)) and self.facts.sorts.get(node) == Sort("int"):
             for count in self._choices("N", node.lineno) if not isinstance(node, ast.Constant) else ():
                 if not count.isidentifier():
@@ -305,17 +315,10 @@ class _Editor:
                     and at < node.lineno
                     and self.facts.variables.get(name) == sort
                 ):
-                    yield (
-                        (
-                            1
-                            if name in self.unused or is_step
-                            else 2
-                            if isinstance(node, ast.Subscript)
-                            else 3
-                        ),
-                        "variable",
-                        partial(ast.Name, name, ast.Load()),
-                    )
+                    is_count = forms.called(node) == "len" and name in self.parameters
+                    is_likely = name in self.unused or is_step or is_count
+                    rank = 1 if is_likely else 2 if isinstance(node, ast.Subscript) else 3
+                    yield rank, "variable", partial(ast.Name, name, ast.Load())
 
     def _variables(self, node: ast.Name, of_any_sort: bool = False) -> Iterator[Proposal]:
         own = self.facts.sorts.get(node) or self.facts.variables.get(node.id)
@@ -340,12 +343,10 @@ class _Editor:
             yield (0 if is_likely else rank), "variable", partial(changed, node, id=name)
 
     def _renamings(self, statement: ast.stmt, value: ast.expr) -> Iterator[Proposal]:
-        """The same wrong variable or function, all along one line."""
+        """The same wrong variable, all along one line."""
         names = [node for node in ast.walk(value) if isinstance(node, ast.Name)]
         counts = Counter(name.id for name in names)
         for name in {name.id: name for name in names if counts[name.id] > 1}.values():
-            for rank, kind, make in forms.functions(name) if name.id not in self.bound_at else ():
-                yield rank + 1, kind, partial(_renamed, statement, value, name.id, make)
             for rank, kind, make in self._variables(name) if name.id not in ("np", "math", "self") else ():
                 yield rank + 1, kind, partial(_renamed, statement, value, name.id, make)
 

@@ -1,12 +1,13 @@
 """The edits to constants, calls and sequences, which no pattern can express."""
 
 import ast
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
 from . import rules
-from .patterns import changed, fill, parsed
+from .patterns import changed, fill, name_of, parsed
 
 Make = Callable[[], Any]
 Proposal = tuple[int, str, Make]  # the rank, the kind, and how to make the new node
@@ -55,11 +56,52 @@ def constants(node: ast.Constant, holder: ast.AST) -> Iterator[Proposal]:
 def functions(node: ast.AST) -> Iterator[Proposal]:
     name = getattr(node, "attr", None) or getattr(node, "id", "")
     field = "attr" if isinstance(node, ast.Attribute) else "id"
-    others = (other for family in rules.CONFUSED if name in family for other in family if other != name)
-    for other in dict.fromkeys(others):
+    for other in _taken_for(name):
         yield 0, "function", partial(changed, node, **{field: other})
     if name in ("int", "round"):
         yield 0, "function", partial(fill, parsed("np.ceil"), {})
+
+
+def repeated_functions(statement: ast.stmt, value: ast.expr) -> Iterator[Proposal]:
+    """The same wrong function or type, all along one line."""
+    for name, count in Counter(map(name_of, filter(_is_named, ast.walk(value)))).items():
+        for other in _taken_for(name or "") if count > 1 else ():
+            yield 1, "function", partial(_with_other_name, statement, value, name, other)
+
+
+def _is_named(node: ast.AST) -> bool:
+    return isinstance(node, (ast.Name, ast.Attribute))
+
+
+def _with_other_name(statement: ast.stmt, value: ast.expr, name: str | None, other: str) -> Any:
+    copy = fill(value, {})
+    for node in filter(_is_named, ast.walk(copy)):
+        if name_of(node) == name:
+            setattr(node, "id" if isinstance(node, ast.Name) else "attr", other)
+    return changed(statement, value=copy)
+
+
+def _taken_for(name: str) -> dict[str, None]:
+    others = (other for family in rules.CONFUSED if name in family for other in family if other != name)
+    return dict.fromkeys(others)
+
+
+def windows(index: ast.Tuple | ast.List, counts: list[str]) -> Iterator[Proposal]:
+    """Move or resize a window along all of its axes, since a slip in one is copied to the next."""
+
+    def made(count: str, lower: str, upper: str) -> Any:
+        def edited(part: ast.expr) -> ast.expr:
+            if not (isinstance(part, ast.Slice) and part.upper):
+                return part
+            holes = {"A": part.lower or ast.Constant(0), "B": part.upper, "N": fill(parsed(count), {})}
+            return changed(part, lower=fill(parsed(lower), holes), upper=fill(parsed(upper), holes))
+
+        return changed(index, elts=list(map(edited, index.elts)))
+
+    if any(isinstance(part, ast.Slice) and part.upper for part in index.elts):
+        for count in filter(str.isidentifier, counts):
+            yield 1, "range", partial(made, count, "A + N", "B + N")
+            yield 1, "range", partial(made, count, "A", "A + N")
 
 
 def calls(node: ast.Call) -> Iterator[Proposal]:

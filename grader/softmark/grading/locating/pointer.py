@@ -132,12 +132,7 @@ def _right_up_to(survey: Survey, trail: Trail, trials: RemoteTrials) -> Pointer 
     # A wrong value that is built on positions or counts, which cannot be compared, may have them to blame.
     strays = any(own.strays for own in trail.suspects)
     is_first = not strays or bool(suspects and suspects[0].strays and not is_misshapen)
-    if (
-        len(working) == 1
-        and working[0] in ran
-        and is_first
-        and (trail.stray or survey.is_short_and_straight())
-    ):
+    if len(working) == 1 and working[0] in ran and is_first and survey.is_short_and_straight():
         lead = "No other line looks wrong." if trail.any_is_right else "One line does the work."
         return at(working[0], f"{lead} Check this one, and what it is given.")
     only_failing = [line for line in working if survey.runs_only_in_failures(line)]
@@ -146,8 +141,6 @@ def _right_up_to(survey: Survey, trail: Trail, trials: RemoteTrials) -> Pointer 
     if not trail.stray or is_misshapen:
         return None
     words = "The first value that our own solutions never work out comes from"
-    if trail.suspects[0].strays:
-        return at(trail.stray, f"{words} this line. Check it, and what it is given.")
     place = _place(trials.quote(trail.stray)[1])
     return Pointer([f"{words} {place}. Print values from there backwards, until they are right."])
 

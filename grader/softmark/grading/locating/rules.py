@@ -92,6 +92,10 @@ REWRITES: list[Rule] = [
     (0, "brackets", "A * B + C", "A * (B + C)"),
     (0, "brackets", "A * B - C", "A * (B - C)"),
     (0, "brackets", "A - B + C", "A - (B + C)"),
+    (0, "brackets", "A - B * C + D", "A - B * (C + D)"),
+    (0, "brackets", "A - B * C / X + D", "A - B * (C / X + D)"),
+    (0, "brackets", "A.all() == B.all()", "np.array_equal(A, B)"),
+    (0, "brackets", "A.any() != B.any()", "not np.array_equal(A, B)"),
     (0, "brackets", "A * (B + C)", "A * B + C | B + A * C"),
     (0, "brackets", "A * (B - C)", "A * B - C | B - A * C"),
     (0, "brackets", "(A + B) * C", "A + B * C | A * C + B"),
@@ -131,6 +135,9 @@ REWRITES: list[Rule] = [
     (0, "comparison", "A is B", "A == B | A is not B"),
     (0, "comparison", "A is not B", "A != B | A is B"),
     (0, "condition", "L == B", "not L"),
+    (0, "condition", "Z.any()", "len(Z) > 0"),
+    (0, "condition", "np.any(Z)", "len(Z) > 0"),
+    (0, "extra step", "dict(A).items()", "A"),
     (0, "condition", "not A", "A"),
     (0, "condition", "~A", "A"),
     (0, "condition", "A if B else C", "C if B else A | A | C"),
@@ -225,7 +232,11 @@ SCALINGS: list[Rule] = [
 ]
 
 # For a variable by itself.
-COPIES: list[Rule] = [(0, "copy", "V", "V.copy() | V.astype(float)"), (0, "copy", "L", "list(L)")]
+ALIASES: list[Rule] = [
+    (0, "copy", "V", "V.copy() | V.astype(float)"),
+    (0, "copy", "L", "list(L)"),
+    (0, "index", "V", "V[K]"),
+]
 
 # Functions and methods that are taken for one another.
 CONFUSED = [
@@ -247,6 +258,7 @@ CONFUSED = [
         "log log2 log10",
         "exp log",
         "std var",
+        "logical_and logical_or logical_xor not_equal",
         "any all",
         "dot outer multiply",
         "hstack vstack column_stack",
