@@ -51,6 +51,25 @@ WRONG = {
     "two_edits": ("ridge_fit", RIDGE.replace("+ n * lam", "- n * lam").replace("y_mean - x_", "y_mean + x_")),
     "stray_comma": ("q_update", UPDATE.replace("return new", "return new,")),
     "stray_brackets": ("q_update", UPDATE.replace("return new", "return [new]")),
+    "stale": (
+        "kmeans_step",
+        """
+        def kmeans_step(X, centers):
+            members = [[] for _ in centers]
+            for x in X:
+                best, least = 0, np.linalg.norm(x - centers[0])
+                for j, center in enumerate(centers):
+                    distance = np.linalg.norm(x - center)
+                    if distance < least:
+                        best = j
+                members[best].append(x)
+            return np.array([np.mean(own, axis=0) if own else c for own, c in zip(members, centers)])
+        """,
+    ),
+    "repeats_lost": (
+        "information_gain",
+        GAIN.replace("np.concatenate([left, right])", "np.union1d(left, right)"),
+    ),
     "helper": ("information_gain", GAIN.replace("p * np.log2(p)", "p * p * np.log2(p)")),
     "astray": ("q_update", UPDATE.replace("np.max(Q[s_next])", "np.tanh(np.sum(Q[s_next] ** 3))")),
     "astray_at_once": (
@@ -133,7 +152,9 @@ def graded(tmp_path_factory):
         ("astray", None, "first value that our own solutions never work out comes from line 5"),
         ("empty", None, "first value that our own solutions never work out comes from line 5"),
         ("inside_a_call", 9, "A small change to one line .* worked out first"),
-        ("astray_at_once", 3, "first value that our own solutions never work out.*\nAt line 3"),
+        ("astray_at_once", None, "first value that our own solutions never work out comes from line 3"),
+        ("stale", 9, "A small change to one line .* a variable that is never updated"),
+        ("repeats_lost", 9, "A small change to one line .* which function it calls"),
         ("edit_and_known", 5, "At line 5.*\nThen one more mistake is left. The weights are swapped"),
         ("two_known", 4, "(?s)Your whole matrix sums to 1.*`exp` overflows"),
         ("twice", 2, "defined 2 times. The last one, at cell 3, line 1"),
@@ -265,9 +286,16 @@ def test_every_edit_can_be_written_out_and_undone():
         ),
         ("n = 0\n m = 0\n for v in x:\n  n += v\n  m += n\n return m", "for v in x:\n        n = 0"),
         ("return x[0] or not x", "return not x or x[0]"),
+        ("for v in x:\n  if v: return False\n return True", "if v:\n            continue"),
+        ("x[[0, 0]] += 1", "np.add.at(x, [0, 0], 1)"),
+        ("x.pop(0)", "x[0] = np.inf"),
+        ("return x[:2, :3]", "x[0 + x:2 + x, 0 + x:3 + x]"),
+        ("return x == (1 or 2)", "x in (1, 2)"),
+        ("return x.std() + np.std(x)", "x.var() + np.var(x)"),
+        ("return min(x)", "min(x, key=lambda t: t[0])"),
     ],
 )
-def test_statements_and_tests_are_moved(body, mended):
+def test_slips_that_span_more_than_one_node_have_an_edit(body, mended):
     (function,) = ast.parse(f"def f(x):\n {body}").body
     texts = []
     for edit in edits(function):

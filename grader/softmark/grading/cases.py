@@ -60,7 +60,7 @@ class Case:
 
     @cached_property
     def call(self) -> Call:
-        """The request, taken apart here if it is only numbers, text and arrays, to spare every worker that."""
+        """The request, taken apart here if it is only numbers, text and arrays, to spare every worker."""
         if not all(map(_is_simple, self.arguments)):
             return self.request
         return [

@@ -140,9 +140,9 @@ def _right_up_to(survey: Survey, trail: Trail, trials: RemoteTrials) -> Pointer 
         return at(only_failing[0], "One line runs in every practice case that fails, and in no other.")
     if not trail.stray or is_misshapen:
         return None
-    words = "The first value that our own solutions never work out comes from"
     place = _place(trials.quote(trail.stray)[1])
-    return Pointer([f"{words} {place}. Print values from there backwards, until they are right."])
+    advice = "Unless that is just your own way of working, print values from there backwards."
+    return Pointer([f"The first value that our own solutions never work out comes from {place}. {advice}"])
 
 
 def _place(quote: str) -> str:
