@@ -56,8 +56,9 @@ def missing_updates(
         else:
             updates = [f"= {new}" for new in sorted(renewed) if sorts.get(new) == sorts[stale]]
             updates += ["+= 1"] * (sorts[stale] == Sort("int"))
+        is_tested = any(stale in _names(test) for test in heading)  # as the best value so far is
         for update in updates:
-            yield first_read[stale], 2, "stale", partial(_with_last, block, f"{stale} {update}")
+            yield first_read[stale], 2 - is_tested, "stale", partial(_with_last, block, f"{stale} {update}")
 
 
 def _with_last(block: Block, statement: str) -> Block:

@@ -91,7 +91,7 @@ class Search:
             is_aside = not (edit.is_live or is_lost or edit.kind == "copy")
             rank = max(edit.rank + is_idle + is_aside, 0)
             then = edit.line[0], edit.rank, edit.number
-            if edit.line == stray:
+            if edit.line == stray and not (edit.adds and rank):  # of which there are too many to favour
                 return rank, (0 if rank > 1 else 2) + edit.adds, *then
             return rank + 1, 4 if edit.adds else 1 + (edit.kind == "placement"), *then
 
