@@ -4,6 +4,7 @@ import gc
 import multiprocessing
 import os
 import signal
+import sys
 from contextlib import suppress
 from dataclasses import dataclass, field
 from multiprocessing.connection import Connection
@@ -73,6 +74,9 @@ class Judging:
         name = job.assignment
         if name not in self._keys or self._keys[name][0] != job:
             assignment = assignment or Course(job.root).assignment(name)
+            # It loads meanwhile. Packages would take too long to wait for, should there be nothing to grade.
+            if self._sandbox and sys.platform == "linux" and not assignment.packages.named:
+                self._parents.start(libraries_of(assignment))
             solution = job.solution or NO_SOLUTION
             if assignment.variables and not job.solution:
                 solution = solve(assignment, self._launcher(assignment))
