@@ -191,6 +191,43 @@ def test_own_name_error(student):
     assert found.count("stats: ") == found.count("nothing has ever passed") == 4
 
 
+def test_pytests_own_features_hold_beside_plain_tests(tmp_path):
+    plain = """
+        import numpy as np, pytest
+
+        def test_default(student, rng, size=3):
+            assert len(student.centre(rng.normal(size=size))) == 3
+
+        def test_wrong(student):
+            assert student.two() == 1
+
+        class TestInClass:
+            def setup_method(self):
+                self.x = np.ones(2)
+
+            def test_method(self, student):
+                assert student.centre(self.x)[0] == 0
+    """
+    with_fixtures = """
+        import numpy as np, pytest
+        ready = []
+
+        @pytest.fixture
+        def rng():
+            return "mine"
+
+        def setup_function():
+            ready.append(1.0)
+
+        def test_fixtures(student, rng):
+            assert rng == "mine" and student.centre(np.array(ready[:1])).tolist() == [0]
+    """
+    files = {"solutions/stats/test_plain.py": plain, "solutions/stats/test_more.py": with_fixtures}
+    course = make_course(tmp_path, files | {"ada.py": answers() + "def two(): return 2"})
+    items = grade("stats", "ada.py", cwd=course)["ada"]["items"]
+    assert [items[name]["score"] for name in ("default", "wrong", "method", "fixtures")] == [1, 0, 1, 1]
+
+
 def test_a_tests_own_work_is_not_the_students_time(tmp_path):
     suite = """
         import time

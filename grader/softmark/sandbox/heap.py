@@ -9,7 +9,7 @@ from itertools import pairwise, repeat
 from typing import Any
 
 _POOL = 16384  # Python keeps small objects of one size together, in pools of this many bytes
-_MAX_ROUNDS = 200
+_MAX_ROUNDS = 20  # so that an unfamiliar allocator cannot waste much
 _MADV_POPULATE_WRITE = 23  # from Linux 5.14; before that, the call does nothing
 _INHERITED = re.compile(rb"\x80+")  # in the top bytes of the page map: present, and mapped by others too
 

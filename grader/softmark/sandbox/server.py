@@ -54,7 +54,8 @@ def main(control: socket.socket, loaded: Loaded | str) -> None:
         with suppress(OSError):  # a core may have been taken away since
             os.sched_setaffinity(0, orders.cores)
         syscalls = _Filter(len(orders.syscalls) // 8, orders.syscalls)
-        copy_inherited_pages()
+        if len(orders.cores) == 1:  # as in a batch with a server on every core; else the memory is saved
+            copy_inherited_pages()
         unshare(keep=control.fileno())
         quota = ThreadQuota() if loaded.has_packages else None
         limit_memory(orders.memory_mb + reserved_mb(), orders.companion_mb)
