@@ -67,6 +67,15 @@ def whole_rows_nudged(f, x, h):
     return sum(row * (f(x + h * row) - f(x - h * row)) for row in rows) / (2 * h)
 
 
+@numerical.mistake(
+    "Each entry stays nudged while you work on the later ones. Put it back before you move on."
+)
+def left_nudged(f, x, h):
+    units = unit_arrays(x)
+    points = x - h * (np.cumsum(units, axis=0) - units)
+    return np.reshape([f(at + h * e) - f(at - h * e) for at, e in zip(points, units)], x.shape) / (2 * h)
+
+
 bilinear = Exercise(calculus.bilinear_gradient)
 exp_bilinear = Exercise(calculus.exp_bilinear_gradient, uses=[bilinear])
 

@@ -7,6 +7,7 @@ from reference.neighbors import pairwise_distances
 from softmark import Exercise
 
 MANHATTAN = "You added up absolute differences. Euclidean distance adds up their squares."
+TO_ORIGIN = "A center with no points jumped to the origin. It should stay where it is."
 LAST_TIE = "A point equally near to several centers belongs to the one of lowest index."
 
 
@@ -125,6 +126,14 @@ def labels_ignored(X, centers, labels):
     return clustering.kmeans_objective(X, centers, clustering.assign_clusters(X, centers))
 
 
+@kmeans_objective.mistake(
+    "When a center is unused, you miss the last cluster. There may be more centers than distinct labels."
+)
+def counts_used_labels(X, centers, labels):
+    seen = labels < len(set(labels))
+    return clustering.kmeans_objective(X[seen], centers, labels[seen])
+
+
 kmeans_step = Exercise(clustering.kmeans_step, uses=[assign_clusters])
 kmeans_step.cases("typical points", count=2)(scattered)
 kmeans_step.cases("a center with no points", count=2)(with_far_center)
@@ -136,7 +145,7 @@ def empty_becomes_nan(X, centers):
     return means(X, clustering.assign_clusters(X, centers), np.full(centers.shape, np.nan))
 
 
-@kmeans_step.mistake("A center with no points jumped to the origin. It should stay where it is.")
+@kmeans_step.mistake(TO_ORIGIN)
 def empty_goes_to_origin(X, centers):
     return means(X, clustering.assign_clusters(X, centers), np.zeros(centers.shape))
 
@@ -267,3 +276,28 @@ def labels_start_at_zero(X, centers, max_steps):
 def stops_on_small_moves(X, centers, max_steps):
     hardly_moves = np.allclose(clustering.kmeans_step(X, centers), centers)
     return clustering.kmeans(X, centers, 1 if hardly_moves else max_steps)
+
+
+@kmeans.mistake(
+    "You stop after the second round, though labels are still changing. Stop only when every label repeats."
+)
+def stops_after_two_rounds(X, centers, max_steps):
+    return clustering.kmeans(X, centers, min(max_steps, 2))
+
+
+@kmeans.mistake(TO_ORIGIN)
+def empty_restarts_at_origin(X, centers, max_steps):
+    labels = None
+    for _ in range(max_steps):
+        previous, labels = labels, clustering.assign_clusters(X, centers)
+        centers = means(X, labels, np.zeros(centers.shape))
+        if np.array_equal(labels, previous):
+            break
+    return centers, labels
+
+
+@kmeans.mistake("When the steps run out you return nothing. The loop's end needs a `return` too.")
+def nothing_at_the_limit(X, centers, max_steps):
+    last, labels = clustering.kmeans(X, centers, max_steps)
+    settled = max_steps > 1 and np.array_equal(labels, clustering.kmeans(X, centers, max_steps - 1)[1])
+    return (last, labels) if settled else None

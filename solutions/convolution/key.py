@@ -233,6 +233,35 @@ def averaged_over_images(dout, x, w, stride, pad):
     return dx, dw / len(x), db / len(x)
 
 
+@backward.mistake("You cut `dx` from the corner of the padded gradient. The image lies in the middle of it.")
+def cropped_from_the_corner(dout, x, w, stride, pad):
+    dx, dw, db = padding_kept(dout, x, w, stride, pad)
+    return dx[:, :, : x.shape[2], : x.shape[3]], dw, db
+
+
+@backward.mistake(
+    "Your `dx` uses the filters flipped. Each pixel gets the weight that it met in the forward pass."
+)
+def flipped_going_back(dout, x, w, stride, pad):
+    return convolution.conv2d_backward(dout, x, w[:, :, ::-1, ::-1], stride, pad)
+
+
+@backward.mistake("In `dx`, each window overwrites what was there. A pixel's contributions should add up.")
+def dx_overwritten(dout, x, w, stride, pad):
+    dx, (kh, kw) = padded(np.zeros(x.shape), pad, pad), w.shape[2:]
+    for i, j in np.ndindex(dout.shape[2:]):
+        window = np.s_[:, :, i * stride : i * stride + kh, j * stride : j * stride + kw]
+        dx[window] = dout[:, -1, i, j, None, None, None] * w[-1]
+    _, dw, db = convolution.conv2d_backward(dout, x, w, stride, pad)
+    return dx[:, :, pad : pad + x.shape[2], pad : pad + x.shape[3]], dw, db
+
+
+@backward.mistake("Your `db` counts each output once per input channel. The bias was added only once.")
+def db_per_channel(dout, x, w, stride, pad):
+    dx, dw, db = convolution.conv2d_backward(dout, x, w, stride, pad)
+    return dx, dw, db * x.shape[1]
+
+
 pool = Exercise(convolution.max_pool, uses=[output_size])
 
 
@@ -282,6 +311,24 @@ def reshape_groups_wrong_axes(x, k, stride):
 @pool.mistake("Your maximum runs across the channels too. Each channel is pooled alone.")
 def across_channels(x, k, stride):
     return convolution.max_pool(x, k, stride).max(axis=1, keepdims=True).repeat(x.shape[1], axis=1)
+
+
+def pooled_by(window, x, k, stride):
+    """Pool into the right shape, with `window(i)` as the slice of the i-th window along either axis."""
+    out = convolution.max_pool(x, k, stride)
+    for i, j in np.ndindex(out.shape[2:]):
+        out[:, :, i, j] = x[:, :, window(i), window(j)].max(axis=(2, 3))
+    return out
+
+
+@pool.mistake("Your windows are as wide as the stride. Their width is `k`, which may differ.")
+def window_is_stride(x, k, stride):
+    return pooled_by(lambda i: slice(i * stride, (i + 1) * stride), x, k, stride)
+
+
+@pool.mistake("Your output has the right shape, but its windows start one pixel apart whatever the stride.")
+def pool_ignores_stride(x, k, stride):
+    return pooled_by(lambda i: slice(i, i + k), x, k, stride)
 
 
 unpool = Exercise(convolution.max_pool_backward, uses=[output_size, pool], atol=1e-6)
@@ -349,6 +396,30 @@ def spread_evenly(dout, x, k, stride):
     return dx
 
 
+@unpool.mistake("In a tie you share the gradient among the maxima. The first one should get all of it.")
+def shared_among_ties(dout, x, k, stride):
+    dx = np.zeros(x.shape)
+    for slope, window in pooling_windows(dout, k, stride):
+        maxima = x[window] == x[window].max()
+        dx[window] += slope * maxima / maxima.sum()
+    return dx
+
+
+@unpool.mistake(
+    "Every gradient lands in the first window. A position within a window is not one in the image."
+)
+def corner_left_out(dout, x, k, stride):
+    dx = np.zeros(x.shape)
+    for slope, window in pooling_windows(dout, k, stride):
+        dx[window[:2]][divmod(x[window].argmax(), k)] += slope
+    return dx
+
+
+@unpool.mistake("You find the right pixels, but `dout` never reaches them. Each gets its window's gradient.")
+def dout_ignored(dout, x, k, stride):
+    return convolution.max_pool_backward(np.ones(dout.shape), x, k, stride)
+
+
 parameters = Exercise(convolution.count_parameters, uses=[output_size])
 
 
@@ -397,3 +468,62 @@ def filters_lack_depth(size, channels, layers):
 @parameters.mistake("Pooling has no parameters, but it does shrink the image that later layers see.")
 def pooling_skipped(size, channels, layers):
     return convolution.count_parameters(size, channels, [layer for layer in layers if layer[0] != "pool"])
+
+
+def split_at_dense(layers):
+    """(the conv and pool layers, each dense layer's number of units)"""
+    return [layer for layer in layers if layer[0] != "dense"], [
+        layer[1] for layer in layers if layer[0] == "dense"
+    ]
+
+
+def flat_inputs(size, channels, layers):
+    """(pixels, channels) of the image that the first dense layer is given."""
+    for kind, *numbers in split_at_dense(layers)[0]:
+        channels, *window = numbers if kind == "conv" else (channels, *numbers, 0)
+        size = convolution.conv_output_size(size, *window)
+    return size**2, channels
+
+
+def with_dense_inputs(inputs, size, channels, layers):
+    """The count if the dense layers had these numbers of inputs."""
+    front, units = split_at_dense(layers)
+    return convolution.count_parameters(size, channels, front) + sum(
+        u * (n + 1) for u, n in zip(units, inputs)
+    )
+
+
+@parameters.mistake(
+    "After a dense layer you still count the image's pixels. All that comes out is one value per unit."
+)
+def size_kept_after_dense(size, channels, layers):
+    pixels, depth = flat_inputs(size, channels, layers)
+    return with_dense_inputs(
+        [pixels * n for n in (depth, *split_at_dense(layers)[1])], size, channels, layers
+    )
+
+
+@parameters.mistake(
+    "Each of your dense layers reads the image. A later one reads the units of the one before it."
+)
+def every_dense_reads_the_image(size, channels, layers):
+    pixels, depth = flat_inputs(size, channels, layers)
+    return with_dense_inputs([pixels * depth] * len(layers), size, channels, layers)
+
+
+@parameters.mistake(
+    "Your first dense layer sees a single channel. It has a weight for every pixel of every channel."
+)
+def dense_sees_one_channel(size, channels, layers):
+    pixels, _ = flat_inputs(size, channels, layers)
+    return with_dense_inputs([pixels, *split_at_dense(layers)[1]], size, channels, layers)
+
+
+@parameters.mistake(
+    "Your number of channels never changes. After a convolution there is one for each filter."
+)
+def channels_never_change(size, channels, layers):
+    front, units = split_at_dense(layers)
+    pixels, _ = flat_inputs(size, channels, layers)
+    filters = sum(convolution.count_parameters(size, channels, [layer]) for layer in front)
+    return filters + convolution.count_parameters(1, pixels * channels, [("dense", n) for n in units])

@@ -126,6 +126,27 @@ def nothing_at_the_limit(f, grad, theta, eta, eps, max_steps):
     return (last, steps) if steps <= max_steps else None
 
 
+@descend.mistake(
+    "Your point is right, but your count is always one too many. The starting point is not a step."
+)
+def start_counted(f, grad, theta, eta, eps, max_steps):
+    last, steps = descent.gradient_descent(f, grad, theta, eta, eps, max_steps)
+    return last, steps + 1
+
+
+@descend.mistake("You take one step more than `max_steps` allows.")
+def extra_step(f, grad, theta, eta, eps, max_steps):
+    return descent.gradient_descent(f, grad, theta, eta, eps, max_steps + 1)
+
+
+@descend.mistake(
+    "You measure the change in f from the starting point. Compare each step with the one before it."
+)
+def compared_with_the_start(f, grad, theta, eta, eps, max_steps):
+    start = f(theta)
+    return descend_until(lambda old, new: abs(f(new) - start) < eps, grad, theta, eta, max_steps)
+
+
 sgd = Exercise(descent.sgd, atol=1e-5)
 sgd.allows(lambda etas: etas > 0)
 

@@ -1,10 +1,23 @@
 """Hidden cases and known mistakes for ensembles."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from reference import ensembles
-from reference.trees import best_regression_split
+from reference.trees import DecisionTree, best_regression_split
 from softmark import Exercise
+
+VARIANCES = (
+    "You score a split by adding its sides' variances. Sum the squared errors, so that every sample counts."
+)
+DATA_VALUE = "Your thresholds are data values. Each should lie halfway between two neighbouring ones."
+GOES_LEFT = "A query exactly on a threshold goes left in your trees. It should go right."
+LAST_TIE = (
+    "Of several equally good splits you keep the last. Take the lowest feature, then the lowest threshold."
+)
+FULL_LEAF = "You split a node that holds exactly `max_leaf_size` rows. That one is already a leaf."
+REPEATS = "You dropped the repeats. A bootstrap draws with replacement, and a row drawn twice counts twice."
 
 majority_vote = Exercise(ensembles.majority_vote)
 
@@ -199,9 +212,7 @@ def samples_ignored(X, y, samples, X_query, max_leaf_size):
     return ensembles.bagging_predict(X, y, np.arange(len(X))[None], X_query, max_leaf_size)
 
 
-@bagging_predict.mistake(
-    "You dropped the repeats. A bootstrap draws with replacement, and a row drawn twice counts twice."
-)
+@bagging_predict.mistake(REPEATS)
 def repeats_dropped(X, y, samples, X_query, max_leaf_size):
     trees = [
         ensembles.bagging_predict(X, y, np.unique(rows)[None], X_query, max_leaf_size) for rows in samples
@@ -296,6 +307,93 @@ def subset_order_breaks_ties(X, y, samples, features, X_query, max_leaf_size):
     return forest(X, y, samples, features, [X_query[:, columns] for columns in features], max_leaf_size)
 
 
+@random_forest_predict.mistake(
+    "A tree's queries have their columns in another order than its training rows. Cut both alike."
+)
+def queries_in_another_order(X, y, samples, features, X_query, max_leaf_size):
+    return forest(X, y, samples, np.sort(features), [X_query[:, f] for f in features], max_leaf_size)
+
+
+@random_forest_predict.mistake(
+    "Only your last tree has a say. Does each tree replace the one before it, or share its variables?"
+)
+def last_of_the_forest(X, y, samples, features, X_query, max_leaf_size):
+    return ensembles.random_forest_predict(X, y, samples[-1:], features[-1:], X_query, max_leaf_size)
+
+
+@random_forest_predict.mistake(REPEATS)
+def forest_without_repeats(X, y, samples, features, X_query, max_leaf_size):
+    distinct = [np.unique(rows) for rows in samples]
+    return ensembles.random_forest_predict(X, y, distinct, features, X_query, max_leaf_size)
+
+
+# Students write one tree for both bagging and the forest, so its slips are known mistakes of both.
+
+
+def split_by_variances(X, y):
+    splits = [(j, t, x >= t) for j, x in enumerate(X.T) for t in midpoints(sorted(set(x)))]
+    return min((round(y[~right].var() + y[right].var(), 9), j, t) for j, t, right in splits)[1:]
+
+
+def midpoints(values):
+    return [(below + above) / 2 for below, above in pairwise(values)]
+
+
+def split_on_a_value(X, y):
+    feature, threshold = best_regression_split(X, y)
+    return feature, X[X[:, feature] >= threshold, feature].min()
+
+
+def last_best_split(X, y):
+    """Mirrored data has the same splits, in the reverse order."""
+    feature, threshold = best_regression_split(-X[:, ::-1], y)
+    return X.shape[1] - 1 - feature, -threshold
+
+
+def grown_with(split, X, y, samples, *rest):
+    """The mean of trees that choose their splits by `split`. The arguments are bagging's or the forest's."""
+    *features, X_query, max_leaf_size = rest
+    tree, predictions = DecisionTree(max_leaf_size, "regress"), []
+    tree._split = split
+    for b, rows in enumerate(samples):
+        columns = np.sort(features[0][b]) if features else slice(None)
+        tree.fit(X[rows][:, columns], y[rows])
+        predictions.append(tree.predict(X_query[:, columns]))
+    return np.mean(predictions, axis=0)
+
+
+@bagging_predict.mistake(VARIANCES)
+@random_forest_predict.mistake(VARIANCES)
+def variances_added(*arguments):
+    return grown_with(split_by_variances, *arguments)
+
+
+@bagging_predict.mistake(DATA_VALUE)
+@random_forest_predict.mistake(DATA_VALUE)
+def threshold_on_data(*arguments):
+    return grown_with(split_on_a_value, *arguments)
+
+
+@bagging_predict.mistake(LAST_TIE)
+@random_forest_predict.mistake(LAST_TIE)
+def last_tie(*arguments):
+    return grown_with(last_best_split, *arguments)
+
+
+@bagging_predict.mistake(GOES_LEFT)
+@random_forest_predict.mistake(GOES_LEFT)
+def threshold_goes_left(*arguments):
+    *training, X_query, max_leaf_size = arguments
+    return grown_with(best_regression_split, *training, X_query - 1e-9, max_leaf_size)
+
+
+@bagging_predict.mistake(FULL_LEAF)
+@random_forest_predict.mistake(FULL_LEAF)
+def splits_a_full_leaf(*arguments):
+    *data, max_leaf_size = arguments
+    return grown_with(best_regression_split, *data, max_leaf_size - 1)
+
+
 boosting_predict = Exercise(ensembles.boosting_predict, atol=1e-6)
 
 
@@ -339,10 +437,20 @@ def boosted_dispute(rng, size):
     return X, y, 1, 0.5, X
 
 
-def stump(X, targets, X_query):
-    feature, threshold = best_regression_split(X, targets)
+def stump(X, targets, X_query, split=best_regression_split):
+    feature, threshold = split(X, targets)
     right = X[:, feature] >= threshold
     return np.where(X_query[:, feature] >= threshold, targets[right].mean(), targets[~right].mean())
+
+
+def boosted(X, y, stages, rate, X_query, split=best_regression_split, update=None):
+    """Boosting with another `split`, or with `update(residuals, h)` for the residuals after a stump h."""
+    points, residuals, total = np.vstack([X, X_query]), y - y.mean(), np.zeros(len(X_query))
+    for _ in range(stages):
+        h, on_queries = np.split(stump(X, residuals, points, split), [len(X)])
+        residuals = update(residuals, h) if update else residuals - rate * h
+        total += on_queries
+    return y.mean() + rate * total
 
 
 @boosting_predict.mistake("You train from the mean of `y`, but leave it out of the predictions.")
@@ -365,3 +473,51 @@ def residuals_fixed(X, y, stages, rate, X_query):
 @boosting_predict.mistake("You add each stump in full. Scale it by `rate`, in training and in prediction.")
 def rate_ignored(X, y, stages, rate, X_query):
     return ensembles.boosting_predict(X, y, stages, 1.0, X_query)
+
+
+@boosting_predict.mistake(
+    "You scale each stump by `rate` when you predict, but take it in full from the residuals."
+)
+def trained_without_rate(X, y, stages, rate, X_query):
+    return boosted(X, y, stages, rate, X_query, update=lambda residuals, h: residuals - h)
+
+
+@boosting_predict.mistake("You scale each stump by `rate` in training, but add it in full when you predict.")
+def predicts_without_rate(X, y, stages, rate, X_query):
+    return y.mean() + mean_left_out(X, y, stages, rate, X_query) / rate
+
+
+@boosting_predict.mistake(
+    "Your residuals allow for the latest stump only. They are what all the stumps so far leave over."
+)
+def earlier_stumps_forgotten(X, y, stages, rate, X_query):
+    return boosted(X, y, stages, rate, X_query, update=lambda _, h: y - y.mean() - rate * h)
+
+
+@boosting_predict.mistake(
+    "Every stump splits where the first one did. Choose each split afresh, on that stage's residuals."
+)
+def split_never_moves(X, y, stages, rate, X_query):
+    first = best_regression_split(X, y)
+    return boosted(X, y, stages, rate, X_query, split=lambda *_: first)
+
+
+@boosting_predict.mistake("Your model starts from 0. Before any stump, it should predict the mean of `y`.")
+def starts_from_zero(X, y, stages, rate, X_query):
+    # Each stump then takes up a share `rate` of what is left of the mean.
+    return ensembles.boosting_predict(X, y, stages, rate, X_query) - y.mean() * (1 - rate) ** stages
+
+
+@boosting_predict.mistake(VARIANCES)
+def stump_by_variances(*arguments):
+    return boosted(*arguments, split=split_by_variances)
+
+
+@boosting_predict.mistake(DATA_VALUE)
+def stump_on_data(*arguments):
+    return boosted(*arguments, split=split_on_a_value)
+
+
+@boosting_predict.mistake(GOES_LEFT)
+def stump_sends_left(X, y, stages, rate, X_query):
+    return ensembles.boosting_predict(X, y, stages, rate, X_query - 1e-9)

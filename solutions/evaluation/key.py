@@ -168,6 +168,35 @@ def stacked(n, k):
     return np.array(evaluation.kfold_indices(n, k))
 
 
+@folds.mistake("Your first fold takes all the leftovers. They go to the first folds, one each.")
+def leftovers_in_first_fold(n, k):
+    return np.split(np.arange(n), n % k + n // k * np.arange(1, k))
+
+
+@folds.mistake("Your longer folds come last. The leftovers go to the first folds, one each.")
+def longer_folds_last(n, k):
+    return [n - 1 - fold[::-1] for fold in evaluation.kfold_indices(n, k)[::-1]]
+
+
+@folds.mistake(
+    "You round every fold's length up, which leaves too few for the end. Lengths differ by one at most."
+)
+def lengths_rounded_up(n, k):
+    return np.split(np.arange(n), -(-n // k) * np.arange(1, k))
+
+
+@folds.mistake(
+    "You place each fold as if all before it had its own length. It starts where the last one ended."
+)
+def start_from_own_length(n, k):
+    return [i * len(fold) + np.arange(len(fold)) for i, fold in enumerate(evaluation.kfold_indices(n, k))]
+
+
+@folds.mistake("Your folds have the right lengths, but overlap. A longer fold moves all later ones along.")
+def start_ignores_leftovers(n, k):
+    return [n // k * i + np.arange(len(fold)) for i, fold in enumerate(evaluation.kfold_indices(n, k))]
+
+
 validate = Exercise(evaluation.cross_validate, uses=[folds])
 
 
@@ -239,6 +268,27 @@ def loss_arguments_swapped(fit_predict, loss, X, y, k):
     return evaluation.cross_validate(fit_predict, lambda guess, truth: loss(truth, guess), X, y, k)
 
 
+@validate.mistake("You divide by the number of samples. There is one score for each fold.")
+def divided_by_samples(fit_predict, loss, X, y, k):
+    return scores_summed(fit_predict, loss, X, y, k) / len(y)
+
+
+@validate.mistake("You train on one fold and score the rest. It is the fold that is held out.")
+def trained_on_the_fold(fit_predict, loss, X, y, k):
+    rests = [np.delete(np.arange(len(y)), fold) for fold in evaluation.kfold_indices(len(y), k)]
+    return np.mean(fold_scores(fit_predict, loss, X, y, rests))
+
+
+@validate.mistake("Your last fold takes all the leftover rows. They go to the first folds, one each.")
+def last_fold_longer(fit_predict, loss, X, y, k):
+    return np.mean(fold_scores(fit_predict, loss, X, y, leftovers_in_last_fold(len(y), k)))
+
+
+@validate.mistake("You return the first fold's score alone. Is your `return` inside the loop?")
+def first_fold_only(fit_predict, loss, X, y, k):
+    return fold_scores(fit_predict, loss, X, y, evaluation.kfold_indices(len(y), k)[:1])[0]
+
+
 select = Exercise(evaluation.select_hyperparameter, uses=[validate, folds])
 select.allows(lambda candidates: min(candidates) > 0)  # here they are radii
 
@@ -272,9 +322,12 @@ def select_typical(rng, size):
     return search(rng, helpers.absolute_error, 2 * size + 2, size + 1, candidates, size % len(candidates))
 
 
-@select.cases("a candidate that memorises the data")
+@select.cases("a candidate that memorises the data", count=5)
 def select_memoriser(rng, size):
     # A tiny radius has no training error. That is no reason to pick it, yet it can be the best.
+    if size == 5:  # a rival wins if the first or last row is never trained on, or if scores carry over
+        X, y = np.array([[1.5], [0], [0.5], [1], [-1.5]]), np.array([-5.0, 7, -3, 1, 7]) * rng.integers(1, 6)
+        return helpers.local_median, helpers.lopsided_error, X, y, 3, [2.05, 0.001, 1.15]
     if size == 4:
         return search(rng, helpers.lopsided_error, 8, 3, [0.001, 0.65], 0)
     if size == 3:  # a close contest, which another k, or other labels or guesses, would give to a rival
@@ -318,3 +371,28 @@ def by_training_error(fit_predict, loss, X, y, k, candidates):
 )
 def last_of_a_tie(fit_predict, loss, X, y, k, candidates):
     return evaluation.select_hyperparameter(fit_predict, loss, X, y, k, candidates[::-1])
+
+
+@select.mistake("You return the best score. Return the candidate that earned it.")
+def score_returned(fit_predict, loss, X, y, k, candidates):
+    return min(candidate_scores(fit_predict, loss, X, y, k, candidates))
+
+
+@select.mistake(
+    "You always return the first candidate. Does each one reach `fit_predict`, and get a score of its own?"
+)
+def always_the_first(fit_predict, loss, X, y, k, candidates):
+    return candidates[0]
+
+
+@select.mistake("You always return the last candidate. Keep track of the best so far, and of its score.")
+def always_the_last(fit_predict, loss, X, y, k, candidates):
+    return candidates[-1]
+
+
+@select.mistake(
+    "Each candidate's score includes the losses of those before it. Start every candidate afresh."
+)
+def losses_carried_over(fit_predict, loss, X, y, k, candidates):
+    totals = np.cumsum(candidate_scores(fit_predict, loss, X, y, k, candidates))
+    return candidates[np.argmin(totals / np.arange(1, len(totals) + 1))]

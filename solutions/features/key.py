@@ -141,6 +141,13 @@ def integers_truncated(train, test):
     return tuple(new.astype(old.dtype) for new, old in zip(features.standardize(train, test), (train, test)))
 
 
+@standardize.mistake(
+    "You set a constant column to 0 in the test set too. Test values may differ, and are still shifted."
+)
+def constant_columns_zeroed(train, test):
+    return tuple(np.where(np.ptp(train, axis=0) == 0, 0, new) for new in features.standardize(train, test))
+
+
 one_hot = Exercise(features.one_hot)
 
 
@@ -172,6 +179,13 @@ def samples_as_columns(labels, k):
 @one_hot.mistake("Every row gets every label's 1. Do you set whole columns, or are all rows the same list?")
 def whole_columns_set(labels, k):
     return np.tile(features.one_hot(labels, k).max(axis=0), (len(labels), 1))
+
+
+@one_hot.mistake(
+    "You number only the classes that appear, so an absent one shifts the rest. A label is its own column."
+)
+def classes_renumbered(labels, k):
+    return features.one_hot(np.unique(labels, return_inverse=True)[1], k)
 
 
 separating = Exercise(features.separating_features, driver=helpers.count_separated)

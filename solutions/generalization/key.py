@@ -51,6 +51,13 @@ def clipped(n, n_hypotheses, eps):
     return min(1.0, generalization.hoeffding_bound(n, n_hypotheses, eps))
 
 
+@hoeffding.mistake(
+    "You treat the hypotheses as independent, which they need not be. The union bound adds their chances."
+)
+def taken_as_independent(n, n_hypotheses, eps):
+    return 1 - (1 - generalization.hoeffding_bound(n, 1, eps)) ** n_hypotheses
+
+
 gap = Exercise(generalization.generalization_gap)
 
 

@@ -185,7 +185,11 @@ optimal_q = Exercise(mdp.optimal_q, atol=1e-5)
 
 @optimal_q.cases("a few steps")
 def few_steps(rng, size):
-    return *model(rng, size), discount(rng), size + 1
+    """At size 3, the best next action depends on where the agent lands."""
+    while True:
+        arguments = *model(rng, size), discount(rng), size + 1
+        if size != 3 or (mdp.optimal_q(*arguments) - max_after_expectation(*arguments)).max() > 0.2:
+            return arguments
 
 
 @optimal_q.cases("horizon 0 or 1")
@@ -218,6 +222,13 @@ def same_action(T, R, gamma, horizon):
 @optimal_q.mistake(IN_PLACE)
 def q_in_place(T, R, gamma, horizon):
     return repeat(sweep_in_place, T, R, gamma, horizon)
+
+
+@optimal_q.mistake(
+    "You choose one next action for all the next states. The agent sees where it lands, and chooses then."
+)
+def max_after_expectation(T, R, gamma, horizon):
+    return repeat(lambda T, R, gamma, Q: R + gamma * (T @ Q).max(axis=2), T, R, gamma, horizon)
 
 
 greedy_policy = Exercise(mdp.greedy_policy)

@@ -8,6 +8,8 @@ from softmark import Exercise
 
 MANHATTAN = "You added up absolute differences. Euclidean distance is the root of the sum of their squares."
 LAST_TIE = "Of two samples equally far away, the one of lower index is nearer. Is your sort stable?"
+ALL_TIED = "You keep every sample that is as near as the k-th, so a tie gives more than k. Take exactly k."
+FARTHEST = "You took the farthest samples. Check the direction of your sort."
 UNSTABLE = "numpy's default sort may reorder samples that are equally far away. Ask it for a stable one."
 
 
@@ -17,6 +19,18 @@ def manhattan_distances(A, B):
 
 def ranked(X, X_query, distances=neighbors.pairwise_distances, kind="stable"):
     return np.argsort(distances(X_query, X), axis=1, kind=kind)
+
+
+def within_kth(X, X_query, k):
+    """For each query, a mask of the samples that are no farther than its k-th nearest."""
+    distances = neighbors.pairwise_distances(X_query, X)
+    return distances <= np.sort(distances)[:, [k - 1]]
+
+
+def looked_up(X, X_query, k):
+    """For each query, the first sample that lies at each of its k least distances."""
+    rows = neighbors.pairwise_distances(X_query, X).tolist()
+    return np.array([[row.index(distance) for distance in sorted(row)[:k]] for row in rows])
 
 
 pairwise_distances = Exercise(neighbors.pairwise_distances)
@@ -140,9 +154,12 @@ def extreme_k(rng, size):
     return (X, y, X, 1) if size % 2 else (X, y, X[:2], len(X))
 
 
-@knn_classify.cases("samples equally far away", count=5)
+@knn_classify.cases("samples equally far away", count=6)
 def tied_samples(rng, size):
     """Each label gets one vote and later samples have lower ones, so any sample taken out of turn wins."""
+    if size == 6:  # the first of the tied samples, the last, and a vote of them all give three labels
+        query = rng.integers(-5, 6, (1, 2)).astype(float)
+        return query + np.vstack([np.eye(2), -np.eye(2)]), np.array([2, 1, 1, 0]), query, 1
     X, X_query, k = equidistant(rng, size)
     return X, -np.arange(len(X)), X_query, k
 
@@ -174,13 +191,37 @@ def unstable_vote(X, y, X_query, k):
     return majority_vote(y[ranked(X, X_query, kind=None)[:, :k]].T)
 
 
+@knn_classify.mistake(FARTHEST)
+def farthest_vote(X, y, X_query, k):
+    return majority_vote(y[ranked(X, X_query)[:, -k:]].T)
+
+
+@knn_classify.mistake("Only the nearest sample has a say. All k should vote, and each vote counts alike.")
+def nearest_decides(X, y, X_query, k):
+    return neighbors.knn_classify(X, y, X_query, 1)
+
+
+@knn_classify.mistake("Your tied votes go to the highest label. They should go to the lowest.")
+def tie_to_highest(X, y, X_query, k):
+    return -neighbors.knn_classify(X, -y, X_query, k)
+
+
+@knn_classify.mistake(ALL_TIED)
+def every_tied_sample_votes(X, y, X_query, k):
+    return np.concatenate([majority_vote(y[near, None]) for near in within_kth(X, X_query, k)])
+
+
 knn_regress = Exercise(neighbors.knn_regress, uses=[pairwise_distances], atol=1e-6)
 
 
 @knn_regress.cases("typical data")
 def typical_targets(rng, size):
-    X, X_query = scattered(rng, size)
-    return X, rng.normal(5, 3, len(X)), X_query, size + 1
+    """At size 4, Manhattan distance picks other neighbours."""
+    while True:
+        X, X_query = scattered(rng, size)
+        arguments = X, rng.normal(5, 3, len(X)), X_query, size + 1
+        if size < 4 or np.abs(manhattan_mean(*arguments) - neighbors.knn_regress(*arguments)).max() > 0.1:
+            return arguments
 
 
 @knn_regress.cases("k = 1 on the training set, and k = n")
@@ -205,7 +246,7 @@ def skips_nearest(X, y, X_query, k):
     return y[ranked(X, X_query)[:, 1 : k + 1]].mean(axis=1)
 
 
-@knn_regress.mistake("You took the farthest samples. Check the direction of your sort.")
+@knn_regress.mistake(FARTHEST)
 def farthest(X, y, X_query, k):
     return y[ranked(X, X_query)[:, -k:]].mean(axis=1)
 
@@ -232,3 +273,20 @@ def lower_target_counts(X, y, X_query, k):
 @knn_regress.mistake(UNSTABLE)
 def unstable_mean(X, y, X_query, k):
     return y[ranked(X, X_query, kind=None)[:, :k]].mean(axis=1)
+
+
+@knn_regress.mistake(ALL_TIED)
+def every_tied_sample(X, y, X_query, k):
+    return np.array([y[near].mean() for near in within_kth(X, X_query, k)])
+
+
+@knn_regress.mistake(
+    "Of samples equally far away, you take the first again and again. A distance does not identify a sample."
+)
+def same_sample_again(X, y, X_query, k):
+    return y[looked_up(X, X_query, k)].mean(axis=1)
+
+
+@knn_regress.mistake(MANHATTAN)
+def manhattan_mean(X, y, X_query, k):
+    return y[ranked(X, X_query, manhattan_distances)[:, :k]].mean(axis=1)

@@ -52,6 +52,13 @@ def softmax_overflows(z, kind):
     )
 
 
+@activate.mistake(
+    "Your tanh divides one overflowed `exp` by another, which is NaN. Find a form that stays finite."
+)
+def tanh_overflows(z, kind):
+    return np.sinh(z) / np.cosh(z) if kind == "tanh" else networks.activate(z, kind)
+
+
 slope = Exercise(networks.activation_slope, atol=1e-6)
 slope.cases("typical values", count=8)(elementwise)
 
@@ -111,6 +118,11 @@ def weights_transposed(A, W, b):
 @dense.mistake("`*` multiplies entry by entry. Each output is a sum over the inputs: a matrix product.")
 def elementwise_product(A, W, b):
     return A * W + b
+
+
+@dense.mistake("You added the bias once per input. It is added once to each output.")
+def bias_per_input(A, W, b):
+    return A @ W + len(W) * b
 
 
 dense_back = Exercise(networks.dense_backward, atol=1e-6)
@@ -334,6 +346,33 @@ def softmax_diagonal_only(X, Y, weights, biases, kinds, loss):
     if (loss, kinds[-1]) == ("squared", "softmax"):
         return with_output_slope(lambda G: G * (1 - G), X, Y, weights, biases, kinds)
     return networks.mlp_gradients(X, Y, weights, biases, kinds, loss)
+
+
+@gradients.mistake(
+    "You take a hidden slope with the activation of the layer above. Each layer has its own kind."
+)
+def kind_of_the_next_layer(X, Y, weights, biases, kinds, loss):
+    above = reversed(kinds)  # in the order in which the backward pass asks
+
+    def slope_of(Z, kind):
+        return networks.activation_slope(Z, next(above))
+
+    return with_hidden_slope(slope_of, X, Y, weights, biases, kinds, loss)
+
+
+@gradients.mistake(
+    "You average over the outputs too. The loss sums over them, and averages only the samples."
+)
+def averaged_over_outputs(X, Y, weights, biases, kinds, loss):
+    return rescaled(1 / Y.shape[1], X, Y, weights, biases, kinds, loss)
+
+
+@gradients.mistake(
+    "Your bias gradients are divided by the batch size twice. The mean enters once, at the loss."
+)
+def biases_averaged_again(X, Y, weights, biases, kinds, loss):
+    d_weights, d_biases = networks.mlp_gradients(X, Y, weights, biases, kinds, loss)
+    return d_weights, [db / len(X) for db in d_biases]
 
 
 norms = Exercise(networks.layer_gradient_norms, uses=[gradients], atol=1e-7)

@@ -282,6 +282,13 @@ def gradient_summed(X, y, theta, theta0, lam):
     return 2 * X.T @ residual + 2 * lam * theta, 2 * residual.sum()
 
 
+@ridge_gradient.mistake("Your `d_theta` is that of a model with no offset. Each residual includes `theta0`.")
+def offset_missing_from_residuals(X, y, theta, theta0, lam):
+    return regression.ridge_gradient(X, y, theta, 0, lam)[0], regression.ridge_gradient(
+        X, y, theta, theta0, lam
+    )[1]
+
+
 ridge_fit = Exercise(regression.ridge_fit, atol=1e-4)
 
 

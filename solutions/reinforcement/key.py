@@ -10,6 +10,8 @@ from reference import reinforcement
 from reference.regression import least_squares
 from softmark import Exercise
 
+SAME_ACTION = "You looked up the same action in the next state. Q-learning assumes the best action there."
+
 
 def rates(rng):
     """(alpha, gamma). An alpha near 0.5 would hide a swap of alpha and 1 - alpha."""
@@ -58,9 +60,7 @@ def swapped_alpha(Q, s, a, r, s_next, alpha, gamma):
     return reinforcement.q_update(Q, s, a, r, s_next, 1 - alpha, gamma)
 
 
-@q_update.mistake(
-    "You looked up the same action in the next state. Q-learning assumes the best action there."
-)
+@q_update.mistake(SAME_ACTION)
 def same_action(Q, s, a, r, s_next, alpha, gamma):
     return with_entry(Q, s, a, (1 - alpha) * Q[s, a] + alpha * (r + gamma * Q[s_next, a]))
 
@@ -200,6 +200,14 @@ def every_tie_is_greedy(q_row, eps):
     return eps / len(q_row) + (1 - eps) * (q_row == q_row.max())
 
 
+@epsilon_greedy.mistake(
+    "You share the greedy choice among tied actions. It all goes to the one of lowest index."
+)
+def ties_share(q_row, eps):
+    best = q_row == q_row.max()
+    return eps / len(q_row) + (1 - eps) * best / best.sum()
+
+
 q_learning = Exercise(reinforcement.q_learning, uses=[q_update], atol=1e-6)
 q_learning.allows(lambda coins: (coins >= 0) & (coins < 1))
 
@@ -273,6 +281,35 @@ def action_zero_is_false(execute, n_states, n_actions, start, alpha, gamma, eps,
     return Q
 
 
+@q_learning.mistake(
+    "When you explore, you take the next unused random action. Each step has its own, used or not."
+)
+def random_actions_queued(*arguments):
+    *settings, eps, coins, actions = arguments
+    return reinforcement.q_learning(*settings, eps, coins, actions[np.cumsum(coins < eps) - 1])
+
+
+@q_learning.mistake("Your agent always begins in state 0. It should begin in `start`.")
+def starts_in_state_zero(execute, n_states, n_actions, start, *rest):
+    return reinforcement.q_learning(execute, n_states, n_actions, 0, *rest)
+
+
+@q_learning.mistake("Your agent never explores. A coin below `eps` means a random action.")
+def never_explores(*arguments):
+    *settings, _, coins, actions = arguments
+    return reinforcement.q_learning(*settings, 0.0, coins, actions)
+
+
+@q_learning.mistake(SAME_ACTION)
+def learns_from_same_action(execute, n_states, n_actions, start, alpha, gamma, eps, coins, random_actions):
+    Q, s = np.zeros((n_states, n_actions)), start
+    for t, coin in enumerate(coins):
+        a = random_actions[t] if coin < eps else Q[s].argmax()
+        r, s_next = execute(s, a, t)
+        Q, s = same_action(Q, s, a, r, s_next, alpha, gamma), s_next
+    return Q
+
+
 fitted_q_iteration = Exercise(reinforcement.fitted_q_iteration, atol=1e-5)
 fitted_q_iteration.allows(lambda features: np.linalg.matrix_rank(features) == features.shape[1])
 
@@ -333,3 +370,13 @@ def max_of_features(features, rewards, next_features, gamma, rounds):
 )
 def targets_fixed(features, rewards, next_features, gamma, rounds):
     return fitted(features, rounds, lambda w: rewards)
+
+
+@fitted_q_iteration.mistake(
+    "Each round adds to the last round's targets. A target starts from the reward every time."
+)
+def targets_pile_up(features, rewards, next_features, gamma, rounds):
+    targets = rewards.copy()
+    return fitted(
+        features, rounds, lambda w: np.add(targets, gamma * (next_features @ w).max(axis=1), out=targets)
+    )

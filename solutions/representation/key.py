@@ -90,6 +90,11 @@ def not_squared(X, reconstruction):
     return np.linalg.norm(X - reconstruction, axis=1).mean()
 
 
+@loss.mistake("You square the mean distance. Square each sample's distance first, and then average.")
+def squared_after_averaging(X, reconstruction):
+    return not_squared(X, reconstruction) ** 2
+
+
 gradients = Exercise(representation.autoencoder_gradients, uses=[autoencode], atol=1e-6)
 gradients.cases("a narrow code")(narrow)
 gradients.cases("a code as wide as the input", count=3)(square)
@@ -157,6 +162,11 @@ def whole_matrix_norms(A, B):
 @cosine.mistake("You multiplied the two lists of norms entry by entry. Every pair of rows needs its product.")
 def norms_paired_off(A, B):
     return A @ B.T / (np.linalg.norm(A, axis=1) * np.linalg.norm(B, axis=1))
+
+
+@cosine.mistake("You divided by the squared lengths. A norm is the root of the sum of squares.")
+def squared_norms(A, B):
+    return A @ B.T / np.outer((A**2).sum(axis=1), (B**2).sum(axis=1))
 
 
 nearest = Exercise(representation.nearest_embeddings, uses=[cosine])
@@ -232,6 +242,12 @@ def ties_reversed(E, query, k):
 @nearest.mistake("numpy's default sort may reorder rows that are equally similar. Ask it for a stable one.")
 def unstable_sort(E, query, k):
     return np.argsort(-similarities(E, query))[:k]
+
+
+@nearest.mistake("In a tie you return the first row again and again. A similarity does not identify a row.")
+def same_row_again(E, query, k):
+    scores = similarities(E, query).tolist()
+    return np.array([scores.index(score) for score in sorted(scores, reverse=True)[:k]])
 
 
 analogy = Exercise(representation.analogy, uses=[cosine, nearest])

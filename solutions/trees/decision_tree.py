@@ -59,8 +59,17 @@ def classifying(rng, size):
 
 @DecisionTree.cases("regression, with several leaf sizes", count=3)
 def regressing(rng, size):
-    X, X_query = samples_and_queries(rng, size)
-    return size, "regress", X, rng.normal(5, 3, len(X)), X_query
+    """At size 2, splitting by entropy gives other predictions."""
+    while True:
+        X, X_query = samples_and_queries(rng, size)
+        arguments = size, "regress", X, rng.normal(5, 3, len(X)), X_query
+        if size != 2:
+            return arguments
+        right, wrong = (
+            helpers.fit_and_predict(tree, *arguments) for tree in (trees.DecisionTree, always_entropy)
+        )
+        if np.abs(right - wrong).max() > 0.1:
+            return arguments
 
 
 @DecisionTree.cases("full leaves, tied votes and identical samples", count=6)
@@ -190,3 +199,33 @@ class predicts_training_samples(trees.DecisionTree):
 
     def predict(self, X):
         return super().predict(self.X)
+
+
+@DecisionTree.mistake("Your tree stops after its first split. Each side must be grown in the same way.")
+class splits_once(trees.DecisionTree):
+    def fit(self, X, y):
+        self.n = len(y)
+        super().fit(X, y)
+
+    def _grow(self, X, y):
+        return super()._grow(X, y) if len(y) == self.n else self._leaf(y)
+
+
+@DecisionTree.mistake(
+    "You split by squared error even to classify. Labels are names, so their sizes mean nothing."
+)
+class always_squared_error(trees.DecisionTree):
+    def _split(self, X, y):
+        return trees.best_regression_split(X, y)
+
+
+@DecisionTree.mistake("You split by entropy even in regression, as if each target were a class of its own.")
+class always_entropy(trees.DecisionTree):
+    def _split(self, X, y):
+        return trees.best_split(X, y)
+
+
+@DecisionTree.mistake("Your regression predictions lose their fractions. Do you store them as integers?")
+class predictions_truncated(trees.DecisionTree):
+    def predict(self, X):
+        return super().predict(X).astype(int)

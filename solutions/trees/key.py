@@ -181,15 +181,26 @@ def unweighted_variance(left, right):
     return left.var() + right.var()
 
 
+def needs_sorting(X, y, cost, feature, threshold):
+    between_rows = np.isclose(midpoints(X[:, feature]), threshold, atol=0.01).any()
+    return not between_rows and scored_splits(np.sort(X, axis=0), y, cost)[0][1] != feature
+
+
 def one_clear_winner(rng, size, targets, cost, rival_cost):
-    """Data with no tie for the best split. From size 3, the rival way of scoring picks another split."""
+    """Data with no tie for the best split.
+
+    From size 3, the rival way of scoring picks another split. At size 3, so does sorting `X` without `y`,
+    or not sorting it at all.
+    """
     n, d = [(3, 1), (5, 2), (6, 3), (7, 2)][size - 1]
     low, high = {1: (1, 9), 2: (-9, -1)}.get(size, (-9, 9))  # so that thresholds of both signs win
     while True:
         X, y = rng.uniform(low, high, (n, d)), targets(n)
         splits = scored_splits(X, y, cost)
         clear = len(splits) == (n - 1) * d and splits[1][0] - splits[0][0] > 1e-3
-        if clear and (size < 3 or scored_splits(X, y, rival_cost)[0][1:] != splits[0][1:]):
+        if not clear or (size > 2 and scored_splits(X, y, rival_cost)[0][1:] == splits[0][1:]):
+            continue
+        if size != 3 or needs_sorting(X, y, cost, *splits[0][1:]):
             return X, y
 
 
@@ -200,6 +211,10 @@ def repeated_values(rng, size, y):
 
 
 DATA_VALUE = "Your threshold is one of the data values. It should lie halfway between two neighbouring ones."
+UNSORTED = "You took midpoints between consecutive rows. Sort each feature's distinct values first."
+LEFT_BEHIND = (
+    "You sort a feature's values, but `y` stays in its old order. Each sample must keep its own target."
+)
 
 best_split = Exercise(trees.best_split, uses=[entropy, split_entropy, information_gain], atol=1e-6)
 
@@ -236,7 +251,7 @@ def last_tie(X, y):
     return last_of_the_best(scored_splits(X, y, trees.split_entropy))
 
 
-@best_split.mistake("You took midpoints between consecutive rows. Sort each feature's distinct values first.")
+@best_split.mistake(UNSORTED)
 def unsorted_values(X, y):
     return scored_splits(X, y, trees.split_entropy, midpoints)[0][1:]
 
@@ -246,6 +261,24 @@ def constant_feature(X, y):
     if np.any(np.ptp(X, axis=0) == 0):
         raise ValueError("attempt to get argmin of an empty sequence")
     return trees.best_split(X, y)
+
+
+@best_split.mistake(LEFT_BEHIND)
+def labels_left_behind(X, y):
+    return trees.best_split(np.sort(X, axis=0), y)
+
+
+@best_split.mistake("You pick the worst split. The best leaves the least entropy, and so gains the most.")
+def worst_split(X, y):
+    return scored_splits(X, y, lambda left, right: -trees.split_entropy(left, right))[0][1:]
+
+
+@best_split.mistake(
+    "Of tied splits you take the lowest threshold, whatever its feature. The feature comes first."
+)
+def threshold_breaks_ties(X, y):
+    splits = scored_splits(X, y, trees.split_entropy)
+    return min(splits, key=lambda split: (split[0], split[2]))[1:]
 
 
 best_regression_split = Exercise(trees.best_regression_split, atol=1e-6)
@@ -303,3 +336,16 @@ def threshold_on_a_sample(X, y):
 @best_regression_split.mistake(LAST_TIE)
 def last_tied_split(X, y):
     return last_of_the_best(scored_splits(X, y, squared_error))
+
+
+@best_regression_split.mistake(LEFT_BEHIND)
+def targets_left_behind(X, y):
+    return trees.best_regression_split(np.sort(X, axis=0), y)
+
+
+@best_regression_split.mistake(UNSORTED)
+def unsorted_rows(X, y):
+    def error(left, right):  # a midpoint between equal rows can leave a side empty
+        return squared_error(left, right) if len(left) else np.inf
+
+    return scored_splits(X, y, error, midpoints)[0][1:]
