@@ -6,7 +6,7 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 import pytest
@@ -86,6 +86,59 @@ def test_an_interrupted_batch_ends_at_once_and_leaves_nothing_behind(tmp_path, o
             soon(lambda: not any(map(is_running, family)) and not any(tmp_path.glob("softmark-*")))
         finally:
             judge.kill()
+
+
+HELD_UP = """
+import os, sys, time
+if sys.flags.no_site:  # in the sandbox
+    open(__file__ + ".begun", "w").close()
+    for _ in range(3000):
+        if not os.path.exists(__file__ + ".released"):
+            time.sleep(0.02)
+"""
+WITH_A_HELPER = """
+import subprocess
+helper = subprocess.Popen(["/bin/cat"], stdin=subprocess.PIPE)  # it lasts as long as its parent
+"""
+
+
+@contextmanager
+def grading_with_package(folder, code, jobs):
+    course = make_course(folder / "course", {"class/ada.py": answers(), "class/bo.py": answers()})
+    write(folder, {"site/extra.py": code})
+    edit(course / "assignments/stats/assignment.yaml", "exercises:", "packages: [extra]\nexercises:")
+    with subprocess.Popen(
+        [sys.executable, "-m", "softmark", "grade", "stats", "class", "--no-record", "--jobs", str(jobs)],
+        cwd=course,
+        env=os.environ | {"TMPDIR": str(folder), "PYTHONPATH": str(folder / "site")},
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    ) as command:
+        try:
+            yield command
+        finally:
+            command.kill()
+
+
+@pytest.mark.parametrize("jobs", [1, 2])
+def test_ctrl_c_does_not_wait_for_a_package_to_load(tmp_path, jobs):
+    with grading_with_package(tmp_path, HELD_UP, jobs) as command:
+        try:
+            soon(lambda: (tmp_path / "site/extra.py.begun").exists())
+            soon(lambda: len(list(tmp_path.glob("softmark-*/canary"))) == jobs)
+            family = list(descendants(command.pid))
+            command.send_signal(signal.SIGINT)
+            assert command.wait(30) == 1
+        finally:
+            (tmp_path / "site/extra.py.released").touch()
+    soon(lambda: not any(map(is_running, family)) and not any(tmp_path.glob("softmark-*")))
+
+
+def test_a_process_that_a_package_starts_holds_nothing_up(tmp_path):
+    family = set()
+    with grading_with_package(tmp_path, WITH_A_HELPER, jobs=1) as command:
+        soon(lambda: family.update(descendants(command.pid)) or command.poll() is not None)
+        assert command.returncode == 0
+    soon(lambda: not any(map(is_running, family)))
 
 
 @pytest.mark.exhaustive

@@ -10,6 +10,8 @@ from typing import NamedTuple
 
 from .process import clean_environment, python_command
 
+_SECONDS_TO_END = 1
+
 
 class Libraries(NamedTuple):
     """What a warm parent loads."""
@@ -34,11 +36,22 @@ class _Parent:
 
     def close(self) -> None:
         with self.requests:
-            if self._owner == os.getpid():
-                with suppress(OSError):
-                    self.requests.shutdown(socket.SHUT_RDWR)
+            if self._owner == os.getpid() and self._dismiss():
                 self._process.wait()
                 shutil.rmtree(self._home, ignore_errors=True)  # in case it was killed while loading
+
+    def _dismiss(self) -> bool:
+        """Whether it has ended. After an interruption it may still be loading, or have a server left open.
+
+        Then it ends later, and clears up by itself.
+        """
+        try:
+            self.requests.shutdown(socket.SHUT_WR)
+            self.requests.settimeout(_SECONDS_TO_END)
+            self.requests.recv(1)
+        except OSError as error:
+            return not isinstance(error, TimeoutError)
+        return True
 
 
 class Parents:

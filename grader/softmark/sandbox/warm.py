@@ -9,7 +9,6 @@ import shutil
 import signal
 import socket
 from collections.abc import Sequence
-from contextlib import suppress
 from importlib import import_module
 
 from ..packages import resolve
@@ -34,19 +33,18 @@ def main(standard_path: list[str], entry: str, companion: str, *packages: str) -
     shutil.rmtree(os.environ["TMPDIR"], ignore_errors=True)
     gc.set_threshold(_USUAL_THRESHOLD)
     gc.freeze()  # a collection in a worker would copy every page of the heap
+    servers: list[int] = []  # a package may have started other children, which last as long as we do
     while descriptors := socket.recv_fds(requests, 1, 1)[1]:
-        if not os.fork():
+        if not (child := os.fork()):
             try:
                 requests.close()
                 server.main(socket.socket(fileno=descriptors[0]), loaded)
             finally:
                 os._exit(0)
         os.close(descriptors[0])
-        with suppress(ChildProcessError):
-            os.waitpid(-1, os.WNOHANG)
-    with suppress(ChildProcessError):
-        while True:
-            os.wait()
+        servers = [pid for pid in (*servers, child) if not os.waitpid(pid, os.WNOHANG)[0]]
+    for pid in servers:
+        os.waitpid(pid, 0)
     os._exit(0)
 
 
