@@ -115,6 +115,7 @@ def mean_pooling(weights, images):
 
 
 backward = Exercise(network_gradients, uses=[windows, forward], atol=1e-6)
+backward.allows(lambda images: abs(images) <= 10)  # pixels, so a softmax need not guard against overflow
 
 
 def _labelled(rng, weights, images):
