@@ -189,6 +189,7 @@ _MOVE = "        if np.any(labels == j):\n            new[j] = X[labels == j].me
 SLIPS = {
     ("softmax", "no_shift"): (VECTORISED, _SHIFT, "z"),
     ("softmax", "one_shift_for_all_rows"): (VECTORISED, _SHIFT, "z - np.max(z)"),
+    ("softmax", "clipped"): (VECTORISED, _SHIFT, "np.clip(z, -700, 700)"),
     ("softmax", "whole_matrix_sum"): (VECTORISED, ", axis=-1, keepdims=True", ""),
     ("softmax", "down_columns"): (VECTORISED, "axis=-1", "axis=0"),
     ("softmax", "row_sums_lose_axis"): (VECTORISED, "e, axis=-1, keepdims=True", "e, axis=-1"),
@@ -251,6 +252,12 @@ SLIPS = {
     ("conv2d", "last_channel_only"): (LOOPS, "total +=", "total ="),
     ("conv2d", "pads_one_side"): (VECTORISED, "(pad, pad)", "(0, pad)"),
     ("conv2d", "returns_inside_loop"): (LOOPS, "    return out", "        return out"),
+    ("conv2d", "image_in_the_corner"): (LOOPS, "pad:pad + H, pad:pad + W", ":H, :W"),
+    ("conv2d", "reshaped_for_transposed"): (
+        UNUSUAL,
+        ".transpose(0, 3, 1, 2)",
+        ".reshape(len(x), len(w), *patches.shape[2:4])",
+    ),
     ("kmeans_step", "empty_becomes_nan"): (VECTORISED, _MOVE, "        new[j] = X[labels == j].mean(axis=0)"),
     ("kmeans_step", "empty_goes_to_origin"): (VECTORISED, "centers.copy()", "np.zeros_like(centers)"),
     ("kmeans_step", "empty_is_dropped"): (
@@ -264,6 +271,18 @@ SLIPS = {
     ("kmeans_step", "moves_first_center_only"): (VECTORISED, "    return new", "        return new"),
     ("kmeans_step", "manhattan_step"): (LOOPS, "(p - c) ** 2", "abs(p - c)"),
     ("kmeans_step", "tie_to_last_center"): (LOOPS, "distance < least", "distance <= least"),
+    ("kmeans_step", "repeated_index"): (
+        VECTORISED,
+        "    new = ",
+        "    sums = np.zeros(centers.shape)\n    sums[labels] += X\n    new = ",
+        "X[labels == j].mean(axis=0)",
+        "sums[j] / np.sum(labels == j)",
+    ),
+    ("kmeans_step", "index_zero_is_false"): (
+        VECTORISED,
+        "np.any(labels == j)",
+        "np.any(np.where(labels == j))",
+    ),
 }
 
 

@@ -44,6 +44,13 @@ def one_shift_for_all_rows(z):
     return no_shift(z - z.max())
 
 
+@softmax.mistake(
+    "You clip the scores, which erases the differences between extreme ones. Shifting a row keeps them."
+)
+def clipped(z):
+    return no_shift(np.clip(z, -500, 500))
+
+
 @softmax.mistake("Your whole matrix sums to 1. Each row is a distribution of its own.")
 def whole_matrix_sum(z):
     exps = np.exp(z - z.max())

@@ -176,6 +176,23 @@ def tie_to_last_center(X, centers):
     return means(X, by_last_tie(X, centers), centers)
 
 
+@kmeans_step.mistake(
+    "Only one point of each cluster reaches its sum. With an index that repeats, `+=` adds only once."
+)
+def repeated_index(X, centers):
+    labels, moved = clustering.assign_clusters(X, centers), centers.copy()
+    moved[labels] = X / np.bincount(labels)[labels, None]
+    return moved
+
+
+@kmeans_step.mistake(
+    "A cluster that holds only point 0 looks empty to you. Count its points: an index of 0 tests as false."
+)
+def index_zero_is_false(X, centers):
+    labels = clustering.assign_clusters(X, centers)
+    return means(X, labels, centers) if labels[0] in labels[1:] else means(X[1:], labels[1:], centers)
+
+
 kmeans = Exercise(clustering.kmeans, uses=[assign_clusters, kmeans_step])
 
 

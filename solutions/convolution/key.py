@@ -173,6 +173,19 @@ def returns_inside_loop(x, w, b, stride, pad):
     return out
 
 
+@conv2d.mistake("Your image sits in the top left corner of its padding. It belongs in the middle.")
+def image_in_the_corner(x, w, b, stride, pad):
+    return convolution.conv2d(padded(x, 0, 2 * pad), w, b, stride, 0)
+
+
+@conv2d.mistake(
+    "With several filters, your numbers are right but in the wrong places. A reshape does not reorder axes."
+)
+def reshaped_for_transposed(x, w, b, stride, pad):
+    out = convolution.conv2d(x, w, b, stride, pad)
+    return out.transpose(0, 2, 3, 1).reshape(out.shape)
+
+
 backward = Exercise(convolution.conv2d_backward, uses=[output_size], atol=1e-6)
 
 
