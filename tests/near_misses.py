@@ -232,6 +232,7 @@ SLIPS = {
         ("split(range(len(y)), k)", "split(range(len(y)), len(y))"),
         ("X[f], c), y[f])", "X[f], c)[:, None], y[f])"),
         ("np.delete(y, f)", "2 * np.delete(y, f)"),
+        ("np.delete(X, f, 0), np.delete(y, f)", "np.delete(X, [*f, 0], 0), np.delete(y, [*f, 0])"),
     ],
     "mdp.discounted_return": [
         (
