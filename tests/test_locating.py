@@ -305,7 +305,7 @@ def test_slips_that_span_more_than_one_node_have_an_edit(body, mended):
 
 
 @pytest.mark.parametrize(
-    "step", ["x = x * x", "x = [x, x] if type(x) is int else x + x", "x = np.tile(x, 2)"]
+    "step", ["x = x * x", "x = [x, x] if type(x) is int else x + x", "x = np.tile(x, 2)", "x = sum(np.c_)"]
 )
 def test_a_value_that_explodes_is_stopped_in_a_few_rounds(step):
     names = {"np": np}

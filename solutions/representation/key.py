@@ -146,7 +146,7 @@ def equal_tables(rng, size):
 @cosine.cases("short and long vectors", count=3)
 def short_and_long(rng, size):
     A, B = two_tables(rng, size)
-    return B / 100, A * 100
+    return B / 100, A * 100 if size < 3 else A / 100  # two short rows show a guard on their product
 
 
 @cosine.mistake("Those are dot products, which grow with length. A cosine depends on direction alone.")
@@ -167,6 +167,11 @@ def norms_paired_off(A, B):
 @cosine.mistake("You divided by the squared lengths. A norm is the root of the sum of squares.")
 def squared_norms(A, B):
     return A @ B.T / np.outer((A**2).sum(axis=1), (B**2).sum(axis=1))
+
+
+@cosine.mistake("Your guard against dividing by 0 distorts the cosine of two short rows. No row is all zero.")
+def guarded_product(A, B):
+    return A @ B.T / (np.outer(np.linalg.norm(A, axis=1), np.linalg.norm(B, axis=1)) + 1e-5)
 
 
 nearest = Exercise(representation.nearest_embeddings, uses=[cosine])

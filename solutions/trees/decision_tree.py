@@ -111,9 +111,12 @@ def recalled(rng, n, d):
     return rng.normal(size=(n, d)), rng.permutation(9)[:n]
 
 
-@DecisionTree.cases("fitting again replaces the old tree", count=2)
+@DecisionTree.cases("fitting again replaces the old tree", count=3)
 def refitted(rng, size):
     """The old data has as many features as the new, and then more. None of its labels is among the new."""
+    if size == 3:  # the new tree is a single leaf, under which no old branch may be left
+        X, y = recalled(rng, 2, 1)
+        return 2, "classify", X, y, X, (np.vstack([X, X + 9]), np.arange(10, 14))
     (X, y), (X_old, y_old) = recalled(rng, size + 1, size), recalled(rng, 2, 2 * size - 1)
     return 1, "classify", X, y, np.vstack([X, X_old]) if size == 1 else X, (X_old, y_old + 10)
 
@@ -131,6 +134,13 @@ def beside_another(rng, size):
 class keeps_the_first_fit(trees.DecisionTree):
     def fit(self, X, y):
         if not hasattr(self, "root"):
+            super().fit(X, y)
+
+
+@DecisionTree.mistake("When a second `fit` makes the root a leaf, the old branches below it stay in use.")
+class keeps_old_branches(trees.DecisionTree):
+    def fit(self, X, y):
+        if len(y) > self.max_leaf_size or not hasattr(self, "root"):
             super().fit(X, y)
 
 

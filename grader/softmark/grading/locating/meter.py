@@ -40,6 +40,8 @@ def metered(
         nonlocal steps
         code = frame.f_code
         steps += CALL_TO_JUDGE if code is _ASKS_JUDGE else CALL
+        if steps > limit and code.co_name == "__getitem__":  # to iterate over `np.c_` would never end
+            raise _TooLong
         return on_line if code.co_filename in labels else None
 
     def on_line(frame: FrameType, event: str, value: object) -> Any:
