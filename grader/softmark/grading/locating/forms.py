@@ -14,8 +14,7 @@ Proposal = tuple[int, str, Make]  # the rank, the kind, and how to make the new 
 
 
 def called(node: ast.AST) -> str:
-    function = getattr(node, "func", None)
-    return getattr(function, "attr", None) or getattr(function, "id", "")
+    return (name_of(node) or "") if isinstance(node, ast.Call) else ""
 
 
 def without_each(items: list[Any]) -> list[list[Any]]:
@@ -54,7 +53,7 @@ def constants(node: ast.Constant, holder: ast.AST) -> Iterator[Proposal]:
 
 
 def functions(node: ast.AST) -> Iterator[Proposal]:
-    name = getattr(node, "attr", None) or getattr(node, "id", "")
+    name = name_of(node) or ""
     field = "attr" if isinstance(node, ast.Attribute) else "id"
     for other in _taken_for(name):
         yield 0, "function", partial(changed, node, **{field: other})

@@ -245,8 +245,9 @@ class _Process:
             self._pipe: Connection
             self._pipe, theirs = self._context.Pipe()
             with theirs:
-                serve = self._judging.serve
-                self._process = self._context.Process(target=serve, args=(theirs, self._core), daemon=True)
+                self._process = self._context.Process(
+                    target=self._judging.serve, args=(theirs, self._core), daemon=True
+                )
                 self._process.start()
 
 
